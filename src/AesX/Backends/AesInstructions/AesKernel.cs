@@ -1,0 +1,88 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics;
+
+namespace AesX.Backends.AesInstructions;
+
+/// <summary>
+/// AES on a processor's AES instructions. It encrypts with the standard round keys; the prepared ones
+/// are those of FIPS 197's equivalent inverse cipher.
+/// </summary>
+internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
+    where TEncrypt : struct, IRoundInstructions
+    where TDecrypt : struct, IInverseRoundInstructions
+{
+    public static int BlockSize => BlockSizes.Aes;
+
+    public static uint SubWord(uint word) => Rounds<TEncrypt>.SubWord(word);
+
+    public static int GetPreparedSize(int rounds) => (rounds + 1) * BlockSize;
+
+    public static void Prepare(in KeySchedule keys)
+    {
+        Vector128<byte>* forward = Forward(keys);
+        Vector128<byte>* inverse = Inverse(keys);
+        int rounds = keys.Rounds;
+        inverse[0] = forward[rounds];
+        for (int round = 1; round < rounds; round++)
+        {
+            inverse[round] = TDecrypt.InverseMixColumns(forward[rounds - round]);
+        }
+
+        inverse[rounds] = forward[0];
+    }
+
+    public static void Encrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) =>
+        BlockPipeline<TEncrypt, EcbFlow>.Run(Forward(keys), keys.Rounds, default, source, destination, blocks);
+
+    public static void Decrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) =>
+        BlockPipeline<TDecrypt, EcbFlow>.Run(Inverse(keys), keys.Rounds, default, source, destination, blocks);
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks)
+    {
+        BlockPipeline<TEncrypt, Ctr32Flow>.Run(Forward(keys), keys.Rounds, new(Vector128.Load(counter)), source, destination, blocks);
+        return true;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryDecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks)
+    {
+        BlockPipeline<TDecrypt, CbcDecryptFlow>.Run(Inverse(keys), keys.Rounds, new(Vector128.Load(iv)), source, destination, blocks);
+        return true;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryEncryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks)
+    {
+        if (blocks > 0)
+        {
+            EncryptChain(Forward(keys), keys.Rounds, iv, source, destination, blocks);
+        }
+
+        return true;
+    }
+
+    // CBC encryption is one chain, so only its latency counts. The next plaintext and the first round key
+    // are folded into the last round key, which leaves nothing but rounds on the chain.
+    [MethodImpl(Jit.Root)]
+    private static void EncryptChain(Vector128<byte>* keys, int rounds, byte* iv, byte* source, byte* destination, int blocks)
+    {
+        Vector128<byte> firstKey = keys[0];
+        Vector128<byte> keyBeforeLast = keys[rounds - 1];
+        Vector128<byte> lastKey = keys[rounds];
+        Vector128<byte> state = Rounds<TEncrypt>.Begin(Vector128.Load(source) ^ Vector128.Load(iv), firstKey);
+        for (; blocks > 1; blocks--, destination += BlockSize)
+        {
+            source += BlockSize;
+            Vector128<byte> next = Rounds<TEncrypt>.Begin(Vector128.Load(source), firstKey);
+            state = Rounds<TEncrypt>.End(Rounds<TEncrypt>.Middle(state, keys, rounds), keyBeforeLast, lastKey ^ next);
+            (state ^ next).Store(destination);
+        }
+
+        Rounds<TEncrypt>.End(Rounds<TEncrypt>.Middle(state, keys, rounds), keyBeforeLast, lastKey).Store(destination);
+    }
+
+    private static Vector128<byte>* Forward(in KeySchedule keys) => (Vector128<byte>*)keys.RoundKeys;
+
+    private static Vector128<byte>* Inverse(in KeySchedule keys) => (Vector128<byte>*)keys.Prepared;
+}

@@ -1,0 +1,71 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics;
+
+namespace AesX.Backends.AesInstructions;
+
+/// <summary>What enters the cipher and what is added to its output, in a mode whose blocks are independent.</summary>
+internal unsafe interface IBlockFlow
+{
+    Vector128<byte> Input(byte* source, int index);
+
+    /// <summary>Adds the mode's data to the last round key, which keeps that XOR off the chain of rounds.</summary>
+    Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index);
+
+    /// <summary>Called before any of these blocks is stored, so the source is whole even in place.</summary>
+    void Advance(byte* source, int blocks);
+}
+
+internal readonly unsafe struct EcbFlow : IBlockFlow
+{
+    [MethodImpl(Jit.Inline)]
+    public Vector128<byte> Input(byte* source, int index) => Vector128.Load(source + (index * BlockSizes.Aes));
+
+    [MethodImpl(Jit.Inline)]
+    public Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) => key;
+
+    [MethodImpl(Jit.Inline)]
+    public void Advance(byte* source, int blocks)
+    {
+    }
+}
+
+internal unsafe struct CbcDecryptFlow(Vector128<byte> iv) : IBlockFlow
+{
+    private Vector128<byte> _previous = iv;
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> Input(byte* source, int index) => Vector128.Load(source + (index * BlockSizes.Aes));
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) =>
+        key ^ (index == 0 ? _previous : Input(source, index - 1));
+
+    [MethodImpl(Jit.Inline)]
+    public void Advance(byte* source, int blocks) => _previous = Input(source, blocks - 1);
+}
+
+internal unsafe struct Ctr32Flow : IBlockFlow
+{
+    // The last lane is in native byte order, so that one vector addition counts.
+    private Vector128<uint> _counter;
+
+    [MethodImpl(Jit.Inline)]
+    public Ctr32Flow(Vector128<byte> counter) => _counter = SwapLastLane(counter).AsUInt32();
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> Input(byte* source, int index) => SwapLastLane(Plus(index).AsByte());
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) =>
+        key ^ Vector128.Load(source + (index * BlockSizes.Aes));
+
+    [MethodImpl(Jit.Inline)]
+    public void Advance(byte* source, int blocks) => _counter = Plus(blocks);
+
+    [MethodImpl(Jit.Inline)]
+    private readonly Vector128<uint> Plus(int blocks) => _counter + Vector128.Create(0, 0, 0, (uint)blocks);
+
+    [MethodImpl(Jit.Inline)]
+    private static Vector128<byte> SwapLastLane(Vector128<byte> block) =>
+        Vector128.Shuffle(block, Vector128.Create((byte)0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 14, 13, 12));
+}

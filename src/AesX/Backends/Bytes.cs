@@ -1,0 +1,65 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics;
+using System.Security.Cryptography;
+
+namespace AesX.Backends;
+
+/// <summary>Operations on raw memory that need no alignment.</summary>
+internal static unsafe class Bytes
+{
+    public const int CacheLine = 64;
+
+    /// <summary>The first cache line boundary in a buffer that has <see cref="CacheLine"/> bytes to spare.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static byte* AlignUp(byte* address) => (byte*)(((nuint)address + CacheLine - 1) & ~(nuint)(CacheLine - 1));
+
+    [MethodImpl(Jit.Inline)]
+    public static void Copy(byte* source, byte* destination, int length) =>
+        Unsafe.CopyBlockUnaligned(destination, source, (uint)length);
+
+    /// <summary>Zeroes memory in a way that the compiler may not drop as a dead store.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static void Clear(void* start, int length) => CryptographicOperations.ZeroMemory(new Span<byte>(start, length));
+
+    /// <summary>The destination may be exactly either operand.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static void Xor(byte* left, byte* right, byte* destination, int length)
+    {
+        nint done = 0;
+        if (Vector512.IsHardwareAccelerated)
+        {
+            for (; done + 64 <= length; done += 64)
+            {
+                (Vector512.Load(left + done) ^ Vector512.Load(right + done)).Store(destination + done);
+            }
+        }
+        else if (Vector256.IsHardwareAccelerated)
+        {
+            for (; done + 32 <= length; done += 32)
+            {
+                (Vector256.Load(left + done) ^ Vector256.Load(right + done)).Store(destination + done);
+            }
+        }
+
+        if (Vector128.IsHardwareAccelerated)
+        {
+            for (; done + 16 <= length; done += 16)
+            {
+                (Vector128.Load(left + done) ^ Vector128.Load(right + done)).Store(destination + done);
+            }
+        }
+        else
+        {
+            for (; done + 8 <= length; done += 8)
+            {
+                ulong word = Unsafe.ReadUnaligned<ulong>(left + done) ^ Unsafe.ReadUnaligned<ulong>(right + done);
+                Unsafe.WriteUnaligned(destination + done, word);
+            }
+        }
+
+        for (; done < length; done++)
+        {
+            destination[done] = (byte)(left[done] ^ right[done]);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+namespace AesX.Backends;
+
+/// <summary>
+/// The seam between modes and back ends: a cipher over batches of whole blocks. Implementations are
+/// empty structs, so that each mode is compiled once per kernel with no call through a table.
+/// </summary>
+/// <remarks>
+/// Source and destination are the same or disjoint, need no alignment, and may hold no blocks. No
+/// branch or address may depend on a key or on data. The <c>Try</c> members let a kernel replace a
+/// mode's whole loop; one that returns false has written nothing.
+/// </remarks>
+internal unsafe interface IBlockKernel
+{
+    static abstract int BlockSize { get; }
+
+    /// <summary>The S-box on each of four bytes, for key expansion.</summary>
+    static abstract uint SubWord(uint word);
+
+    /// <summary>The length of <see cref="KeySchedule.Prepared"/> in bytes.</summary>
+    static abstract int GetPreparedSize(int rounds);
+
+    /// <summary>Fills <see cref="KeySchedule.Prepared"/> from <see cref="KeySchedule.RoundKeys"/>.</summary>
+    static abstract void Prepare(in KeySchedule keys);
+
+    static abstract void Encrypt(in KeySchedule keys, byte* source, byte* destination, int blocks);
+
+    static abstract void Decrypt(in KeySchedule keys, byte* source, byte* destination, int blocks);
+
+    /// <summary>CTR in which only the last 32 bits of the counter count, and wrap.</summary>
+    static virtual bool TryCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks) => false;
+
+    static virtual bool TryEncryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) => false;
+
+    static virtual bool TryDecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) => false;
+}

@@ -1,0 +1,13 @@
+namespace AesX.Backends;
+
+/// <summary>A view of an expanded key. It owns no memory, and both areas start on a cache line.</summary>
+internal readonly unsafe struct KeySchedule(byte* roundKeys, byte* prepared, int rounds)
+{
+    /// <summary><see cref="Rounds"/> + 1 round keys, in the byte order of the cipher's definition.</summary>
+    public readonly byte* RoundKeys = roundKeys;
+
+    /// <summary>The same keys in whatever form the back end wants.</summary>
+    public readonly byte* Prepared = prepared;
+
+    public readonly int Rounds = rounds;
+}

@@ -1,0 +1,42 @@
+namespace AesX.Backends.Portable;
+
+/// <summary>
+/// One way to spread a batch of blocks over bit planes, with the cipher's steps in that form. States and
+/// keys are aligned for the layout's word, and opaque to callers.
+/// </summary>
+internal unsafe interface ISlicedLayout
+{
+    static abstract int BlockSize { get; }
+
+    /// <summary>The bytes that are encrypted at once.</summary>
+    static abstract int BatchSize { get; }
+
+    /// <summary>The bytes of working memory for a batch.</summary>
+    static abstract int StateSize { get; }
+
+    /// <summary>The bytes of a sliced round key: a multiple of 64.</summary>
+    static abstract int KeySize { get; }
+
+    static abstract void SliceKey(byte* roundKey, byte* key);
+
+    static abstract void Slice(byte* source, byte* state);
+
+    /// <summary>Leaves the state meaningless.</summary>
+    static abstract void Unslice(byte* state, byte* destination);
+
+    static abstract void AddKey(byte* state, byte* key);
+
+    static abstract void SubBytes(byte* state);
+
+    static abstract void InverseSubBytes(byte* state);
+
+    static abstract void ShiftRows(byte* state);
+
+    static abstract void InverseShiftRows(byte* state);
+
+    /// <summary>ShiftRows, MixColumns and AddRoundKey.</summary>
+    static abstract void Diffuse(byte* state, byte* key);
+
+    /// <summary>Undoes <see cref="Diffuse"/>.</summary>
+    static abstract void InverseDiffuse(byte* state, byte* key);
+}

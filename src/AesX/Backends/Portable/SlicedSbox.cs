@@ -1,0 +1,29 @@
+namespace AesX.Backends.Portable;
+
+/// <summary>The whole S-box on ordinary bytes, by way of <see cref="SboxCircuit"/>.</summary>
+internal static unsafe class SlicedSbox
+{
+    /// <summary>What the circuit leaves out of every byte.</summary>
+    public const byte Constant = 0x63;
+
+    private const uint LowBits = 0x01010101;
+
+    public static uint SubWord(uint word)
+    {
+        ulong* planes = stackalloc ulong[8];
+        for (int bit = 0; bit < 8; bit++)
+        {
+            planes[bit] = word >> bit;
+        }
+
+        SboxCircuit.Apply<ulong, Word64>(planes, 1);
+        uint result = Constant * LowBits;
+        for (int bit = 0; bit < 8; bit++)
+        {
+            result ^= ((uint)planes[bit] & LowBits) << bit;
+        }
+
+        Bytes.Clear(planes, 8 * sizeof(ulong));
+        return result;
+    }
+}
