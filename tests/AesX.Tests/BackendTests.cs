@@ -1,0 +1,78 @@
+using AesX.Backends;
+using AesX.Backends.Portable;
+using AesX.Modes;
+using AesX.Tests.Reference;
+
+namespace AesX.Tests;
+
+public class BackendTests
+{
+    // Without this, a setting that stopped working would quietly test the same back end again.
+    [Fact]
+    [Trait("Subset", "KnownAnswers")]
+    public void NewKeysGetTheBackEndsThatCiExpects()
+    {
+        string? expected = Environment.GetEnvironmentVariable("AESX_TEST_BACKENDS");
+        Prerequisite.Require(expected is not null, "the expected back ends in AESX_TEST_BACKENDS");
+        using BlockCipher aes = BlockCipher.CreateAes(new byte[16]), aes512 = BlockCipher.CreateAes512(new byte[16]);
+
+        Assert.Equal(expected, $"{aes.Backend} {aes512.Backend}");
+    }
+
+    [Fact]
+    public unsafe void TheCircuitsAreTheSboxOnAllInputs()
+    {
+        ulong* planes = stackalloc ulong[8];
+        for (int value = 0; value < 256; value++)
+        {
+            for (int bit = 0; bit < 8; bit++)
+            {
+                planes[bit] = (ulong)(value >> bit) & 1;
+            }
+
+            SboxCircuit.Apply<ulong, Word64>(planes, 1);
+            Assert.Equal(ReferenceCipher.Sbox[value], Gather(planes) ^ SlicedSbox.Constant);
+            InverseSboxCircuit.Apply<ulong, Word64>(planes, 1);
+            Assert.Equal(value, Gather(planes));
+        }
+    }
+
+    [Fact]
+    public void AKernelFromAnotherAssemblyGetsTheBulkWork()
+    {
+        var variant = new Variant("outside", 16, 32);
+        using var cipher = new BlockCipher(new ModeEngine<OutsideKernel>(variant.Backend), variant.Key);
+        byte[] input = TestData.Random(100, seed: 1);
+
+        Assert.Equal(variant.CreateReference().Ctr(input, variant.Iv), cipher.Apply(Transformation.Ctr, variant.Iv, input));
+        Assert.Equal(("outside", 6), (cipher.Backend, OutsideKernel.BlocksOffered));
+    }
+
+    private static unsafe int Gather(ulong* planes) => Enumerable.Range(0, 8).Sum(bit => (int)planes[bit] << bit);
+
+    /// <summary>Borrows another kernel's keys and blocks, and declines the loop that it is offered.</summary>
+    private readonly unsafe struct OutsideKernel : IBlockKernel
+    {
+        public static int BlocksOffered { get; private set; }
+
+        public static int BlockSize => 16;
+
+        public static uint SubWord(uint word) => SlicedSbox.SubWord(word);
+
+        public static int GetPreparedSize(int rounds) => SlicedCipher<NarrowLayout<NarrowAesShape>>.GetKeysSize(rounds);
+
+        public static void Prepare(in KeySchedule keys) => SlicedCipher<NarrowLayout<NarrowAesShape>>.SliceKeys(keys, keys.Prepared);
+
+        public static void Encrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) =>
+            SlicedCipher<NarrowLayout<NarrowAesShape>>.Transform(encrypt: true, keys.Prepared, keys.Rounds, source, destination, 16 * blocks);
+
+        public static void Decrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) =>
+            SlicedCipher<NarrowLayout<NarrowAesShape>>.Transform(encrypt: false, keys.Prepared, keys.Rounds, source, destination, 16 * blocks);
+
+        public static bool TryCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks)
+        {
+            BlocksOffered += blocks;
+            return false;
+        }
+    }
+}

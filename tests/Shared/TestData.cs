@@ -1,0 +1,21 @@
+namespace AesX.Testing;
+
+internal static class TestData
+{
+    /// <summary>The same bytes for a seed on every run.</summary>
+    public static byte[] Random(int length, int seed)
+    {
+        byte[] bytes = new byte[length];
+        new Random(seed).NextBytes(bytes);
+        return bytes;
+    }
+
+    /// <summary>Fast on megabytes, and says where the first difference is.</summary>
+    public static void AssertSame(ReadOnlySpan<byte> expected, ReadOnlySpan<byte> actual, string what = "The output")
+    {
+        if (!expected.SequenceEqual(actual))
+        {
+            Assert.Fail($"{what} differs at byte {expected.CommonPrefixLength(actual)}: expected {expected.Length} bytes, got {actual.Length}.");
+        }
+    }
+}
