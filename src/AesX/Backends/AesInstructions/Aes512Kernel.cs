@@ -3,6 +3,7 @@
 // A round is 4 AES instructions, 12 shuffles and 12 XORs, in a chain twice as long as they take to
 // issue, so two blocks go together. Registers: 8 for the blocks, 5 shuffle masks and 3 temporaries.
 
+using System.Buffers.Binary;
 using System.Runtime.CompilerServices;
 
 namespace AesX.Backends.AesInstructions;
@@ -13,11 +14,11 @@ internal readonly unsafe struct Aes512Kernel<TEncrypt, TDecrypt> : IBlockKernel
 {
     private interface IDirection
     {
-        static abstract void Begin(ref QuarteredState state, byte* source, QuarteredState* key);
+        void Begin(ref QuarteredState state, byte* source, int index, QuarteredState* key);
 
         static abstract void Round(ref QuarteredState state, QuarteredState* key);
 
-        static abstract void End(ref QuarteredState state, byte* destination, QuarteredState* key);
+        void End(ref QuarteredState state, byte* source, byte* destination, QuarteredState* key);
     }
 
     public static int BlockSize => BlockSizes.Aes512;
@@ -50,70 +51,86 @@ internal readonly unsafe struct Aes512Kernel<TEncrypt, TDecrypt> : IBlockKernel
     }
 
     public static void Encrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) =>
-        Run<Encryption>(Forward(keys), keys.Rounds, source, destination, blocks);
+        Run(default(Encryption), Forward(keys), keys.Rounds, source, destination, blocks);
 
     public static void Decrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) =>
-        Run<Decryption>(Inverse(keys), keys.Rounds, source, destination, blocks);
+        Run(default(Decryption), Inverse(keys), keys.Rounds, source, destination, blocks);
+
+    [MethodImpl(Jit.Root)]
+    public static bool TryCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks)
+    {
+        byte* memory = stackalloc byte[Bytes.CacheLine + BlockSizes.Aes512];
+        byte* upper = Bytes.AlignUp(memory);
+        Bytes.Copy(counter, upper, BlockSize);
+        uint* low = (uint*)(upper + BlockSize) - 1;
+        var direction = new Counting((QuarteredState*)upper, BinaryPrimitives.ReverseEndianness(*low));
+        *low = 0;
+        default(Encryption).Begin(ref *(QuarteredState*)upper, upper, 0, Forward(keys));
+        Run(direction, Forward(keys), keys.Rounds, source, destination, blocks);
+        Bytes.Clear(upper, BlockSize);
+        return true;
+    }
 
     private static QuarteredState* Forward(in KeySchedule keys) => (QuarteredState*)keys.Prepared;
 
     private static QuarteredState* Inverse(in KeySchedule keys) => Forward(keys) + keys.Rounds + 1;
 
     [MethodImpl(Jit.Inline)]
-    private static void Run<TDirection>(QuarteredState* keys, int rounds, byte* source, byte* destination, int blocks)
+    private static void Run<TDirection>(TDirection direction, QuarteredState* keys, int rounds, byte* source, byte* destination, int blocks)
         where TDirection : struct, IDirection
     {
         if (blocks >= 2)
         {
-            RunPairs<TDirection>(keys, keys + rounds, source, destination, blocks / 2);
+            RunPairs(direction, keys, keys + rounds, source, destination, blocks & ~1);
         }
 
         if (blocks % 2 != 0)
         {
-            int last = (blocks - 1) * BlockSize;
-            RunOne<TDirection>(keys, keys + rounds, source + last, destination + last);
+            RunOne(direction, keys, keys + rounds, source, destination, blocks - 1);
         }
     }
 
     [MethodImpl(Jit.Root)]
-    private static void RunPairs<TDirection>(QuarteredState* keys, QuarteredState* lastKey, byte* source, byte* destination, int pairs)
+    private static void RunPairs<TDirection>(TDirection direction, QuarteredState* keys, QuarteredState* lastKey, byte* source, byte* destination, int blocks)
         where TDirection : struct, IDirection
     {
-        for (; pairs > 0; pairs--, source += 2 * BlockSize, destination += 2 * BlockSize)
+        for (int index = 0; index < blocks; index += 2, source += 2 * BlockSize, destination += 2 * BlockSize)
         {
             QuarteredState first = default, second = default;
-            TDirection.Begin(ref first, source, keys);
-            TDirection.Begin(ref second, source + BlockSize, keys);
+            direction.Begin(ref first, source, index, keys);
+            direction.Begin(ref second, source + BlockSize, index + 1, keys);
             for (QuarteredState* key = keys + 1; key < lastKey; key++)
             {
                 TDirection.Round(ref first, key);
                 TDirection.Round(ref second, key);
             }
 
-            TDirection.End(ref first, destination, lastKey);
-            TDirection.End(ref second, destination + BlockSize, lastKey);
+            direction.End(ref first, source, destination, lastKey);
+            direction.End(ref second, source + BlockSize, destination + BlockSize, lastKey);
         }
     }
 
     [MethodImpl(Jit.Root)]
-    private static void RunOne<TDirection>(QuarteredState* keys, QuarteredState* lastKey, byte* source, byte* destination)
+    private static void RunOne<TDirection>(TDirection direction, QuarteredState* keys, QuarteredState* lastKey, byte* source, byte* destination, int index)
         where TDirection : struct, IDirection
     {
+        source += index * BlockSize;
+        destination += index * BlockSize;
         QuarteredState state = default;
-        TDirection.Begin(ref state, source, keys);
+        direction.Begin(ref state, source, index, keys);
         for (QuarteredState* key = keys + 1; key < lastKey; key++)
         {
             TDirection.Round(ref state, key);
         }
 
-        TDirection.End(ref state, destination, lastKey);
+        direction.End(ref state, source, destination, lastKey);
     }
 
     /// <summary>The state is mirrored between rounds.</summary>
     private readonly struct Encryption : IDirection
     {
         [MethodImpl(Jit.Inline)]
-        public static void Begin(ref QuarteredState state, byte* source, QuarteredState* key)
+        public void Begin(ref QuarteredState state, byte* source, int index, QuarteredState* key)
         {
             state.Load(source);
             state.Mirror();
@@ -129,7 +146,7 @@ internal readonly unsafe struct Aes512Kernel<TEncrypt, TDecrypt> : IBlockKernel
         }
 
         [MethodImpl(Jit.Inline)]
-        public static void End(ref QuarteredState state, byte* destination, QuarteredState* key)
+        public void End(ref QuarteredState state, byte* source, byte* destination, QuarteredState* key)
         {
             state.AlignForEncryption();
             state.LastRound<TEncrypt>(key);
@@ -137,11 +154,29 @@ internal readonly unsafe struct Aes512Kernel<TEncrypt, TDecrypt> : IBlockKernel
         }
     }
 
+    /// <summary>Encryption of counters, whose upper bytes have been through the first step once for all.</summary>
+    private readonly struct Counting(QuarteredState* upper, uint low) : IDirection
+    {
+        [MethodImpl(Jit.Inline)]
+        public void Begin(ref QuarteredState state, byte* source, int index, QuarteredState* key) => state.LoadCounter(upper, low + (uint)index);
+
+        [MethodImpl(Jit.Inline)]
+        public static void Round(ref QuarteredState state, QuarteredState* key) => Encryption.Round(ref state, key);
+
+        [MethodImpl(Jit.Inline)]
+        public void End(ref QuarteredState state, byte* source, byte* destination, QuarteredState* key)
+        {
+            state.AlignForEncryption();
+            state.LastRound<TEncrypt>(key);
+            state.StoreSum(source, destination);
+        }
+    }
+
     /// <summary>The state is plain between rounds, and mirrored after the last.</summary>
     private readonly struct Decryption : IDirection
     {
         [MethodImpl(Jit.Inline)]
-        public static void Begin(ref QuarteredState state, byte* source, QuarteredState* key)
+        public void Begin(ref QuarteredState state, byte* source, int index, QuarteredState* key)
         {
             state.Load(source);
             state.AddKey(key);
@@ -156,7 +191,7 @@ internal readonly unsafe struct Aes512Kernel<TEncrypt, TDecrypt> : IBlockKernel
         }
 
         [MethodImpl(Jit.Inline)]
-        public static void End(ref QuarteredState state, byte* destination, QuarteredState* key)
+        public void End(ref QuarteredState state, byte* source, byte* destination, QuarteredState* key)
         {
             state.AlignForDecryption();
             state.LastRound<TDecrypt>(key);

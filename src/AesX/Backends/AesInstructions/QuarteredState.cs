@@ -37,11 +37,32 @@ internal unsafe struct QuarteredState
     public void Store(byte* block)
     {
         TransposeWords();
-        Vector128<byte> interleave = Vector128.Create((byte)0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15);
-        Vector128.ShuffleNative(_even0, interleave).Store(block);
-        Vector128.ShuffleNative(_odd0, interleave).Store(block + 16);
-        Vector128.ShuffleNative(_even1, interleave).Store(block + 32);
-        Vector128.ShuffleNative(_odd1, interleave).Store(block + 48);
+        Interleave(_even0).Store(block);
+        Interleave(_odd0).Store(block + 16);
+        Interleave(_even1).Store(block + 32);
+        Interleave(_odd1).Store(block + 48);
+    }
+
+    /// <summary><see cref="Store"/>, with <paramref name="data"/> added.</summary>
+    [MethodImpl(Jit.Inline)]
+    public void StoreSum(byte* data, byte* block)
+    {
+        TransposeWords();
+        (Interleave(_even0) ^ Vector128.Load(data)).Store(block);
+        (Interleave(_odd0) ^ Vector128.Load(data + 16)).Store(block + 16);
+        (Interleave(_even1) ^ Vector128.Load(data + 32)).Store(block + 32);
+        (Interleave(_odd1) ^ Vector128.Load(data + 48)).Store(block + 48);
+    }
+
+    /// <summary>Becomes a mirrored state with a big-endian number added to the last four bytes of its block.</summary>
+    [MethodImpl(Jit.Inline)]
+    public void LoadCounter(QuarteredState* mirrored, uint low)
+    {
+        Vector128<byte> bytes = Vector128.CreateScalar(low).AsByte();
+        _even0 = KeyQuarter(mirrored, 0);
+        _odd0 = KeyQuarter(mirrored, 1);
+        _even1 = KeyQuarter(mirrored, 2) ^ Vector128.ShuffleNative(bytes, Vector128.Create((byte)4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 1, 3, 4));
+        _odd1 = KeyQuarter(mirrored, 3) ^ Vector128.ShuffleNative(bytes, Vector128.Create((byte)4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 0, 2, 4, 4));
     }
 
     /// <summary>Row m goes to -m in the even quarters and to -m - 1 in the odd. Its own inverse.</summary>
@@ -88,30 +109,30 @@ internal unsafe struct QuarteredState
     [MethodImpl(Jit.Inline)]
     public void AddKey(QuarteredState* key)
     {
-        _even0 ^= key->_even0;
-        _odd0 ^= key->_odd0;
-        _even1 ^= key->_even1;
-        _odd1 ^= key->_odd1;
+        _even0 ^= KeyQuarter(key, 0);
+        _odd0 ^= KeyQuarter(key, 1);
+        _even1 ^= KeyQuarter(key, 2);
+        _odd1 ^= KeyQuarter(key, 3);
     }
 
     [MethodImpl(Jit.Inline)]
     public void Round<TRounds>(QuarteredState* key)
         where TRounds : struct, IRoundInstructions
     {
-        _even0 = Rounds<TRounds>.Whole(_even0, key->_even0);
-        _odd0 = Rounds<TRounds>.Whole(_odd0, key->_odd0);
-        _even1 = Rounds<TRounds>.Whole(_even1, key->_even1);
-        _odd1 = Rounds<TRounds>.Whole(_odd1, key->_odd1);
+        _even0 = Rounds<TRounds>.Whole(_even0, KeyQuarter(key, 0));
+        _odd0 = Rounds<TRounds>.Whole(_odd0, KeyQuarter(key, 1));
+        _even1 = Rounds<TRounds>.Whole(_even1, KeyQuarter(key, 2));
+        _odd1 = Rounds<TRounds>.Whole(_odd1, KeyQuarter(key, 3));
     }
 
     [MethodImpl(Jit.Inline)]
     public void LastRound<TRounds>(QuarteredState* key)
         where TRounds : struct, IRoundInstructions
     {
-        _even0 = Rounds<TRounds>.WholeLast(_even0, key->_even0);
-        _odd0 = Rounds<TRounds>.WholeLast(_odd0, key->_odd0);
-        _even1 = Rounds<TRounds>.WholeLast(_even1, key->_even1);
-        _odd1 = Rounds<TRounds>.WholeLast(_odd1, key->_odd1);
+        _even0 = Rounds<TRounds>.WholeLast(_even0, KeyQuarter(key, 0));
+        _odd0 = Rounds<TRounds>.WholeLast(_odd0, KeyQuarter(key, 1));
+        _even1 = Rounds<TRounds>.WholeLast(_even1, KeyQuarter(key, 2));
+        _odd1 = Rounds<TRounds>.WholeLast(_odd1, KeyQuarter(key, 3));
     }
 
     public void InverseMixQuarters<TRounds>()
@@ -122,6 +143,14 @@ internal unsafe struct QuarteredState
         _even1 = TRounds.InverseMixColumns(_even1);
         _odd1 = TRounds.InverseMixColumns(_odd1);
     }
+
+    // The JIT would keep an ordinary load for the next block, and spill the state to make room for it.
+    [MethodImpl(Jit.Inline)]
+    private static Vector128<byte> KeyQuarter(QuarteredState* key, int index) => Vector128.LoadAligned((byte*)key + (index * BlockSizes.Aes));
+
+    [MethodImpl(Jit.Inline)]
+    private static Vector128<byte> Interleave(Vector128<byte> columns) =>
+        Vector128.ShuffleNative(columns, Vector128.Create((byte)0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
 
     [MethodImpl(Jit.Inline)]
     private static void AddColumnSums(ref Vector128<byte> even, ref Vector128<byte> odd)

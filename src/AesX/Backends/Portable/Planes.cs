@@ -27,13 +27,6 @@ internal static unsafe class Planes<T, TOps>
         AddToBoth(a, b, 0, sum6);
     }
 
-    /// <summary>One plane of a doubled byte, from the plane below it and the top one. The bit is a constant.</summary>
-    [MethodImpl(Jit.Inline)]
-    public static T Doubled(int bit, T below, T top) =>
-        bit == 0 ? top :
-        bit == 1 || bit == 3 || bit == 4 ? TOps.Xor(below, top) :
-        below;
-
     [MethodImpl(Jit.Inline)]
     public static T Sum(T* a, T* b, int bit) => TOps.Xor(TOps.Load(a + bit), TOps.Load(b + bit));
 

@@ -39,12 +39,13 @@ internal readonly unsafe struct WideAes512Layout<T, TOps> : ISlicedLayout
         }
     }
 
+    // Before transposing, word 8c + k is column c of its lane's block k.
     [MethodImpl(Jit.Root)]
     public static void Slice(byte* source, byte* state)
     {
         for (int block = 0; block < 8 * Lanes; block++)
         {
-            ulong* lane = FirstLane(state, block);
+            ulong* lane = (ulong*)state + block;
             for (int column = 0; column < 8; column++, source += sizeof(ulong), lane += 8 * Lanes)
             {
                 *lane = Unsafe.ReadUnaligned<ulong>(source);
@@ -60,7 +61,7 @@ internal readonly unsafe struct WideAes512Layout<T, TOps> : ISlicedLayout
         Transpose(state);
         for (int block = 0; block < 8 * Lanes; block++)
         {
-            ulong* lane = FirstLane(state, block);
+            ulong* lane = (ulong*)state + block;
             for (int column = 0; column < 8; column++, destination += sizeof(ulong), lane += 8 * Lanes)
             {
                 Unsafe.WriteUnaligned(destination, *lane);
@@ -107,10 +108,6 @@ internal readonly unsafe struct WideAes512Layout<T, TOps> : ISlicedLayout
         Mix(words, scratch);
         ShiftAndMirror(scratch, words);
     }
-
-    /// <summary>Where a block's first column goes: before transposing, word 8c + k is column c of its lane's block k.</summary>
-    [MethodImpl(Jit.Inline)]
-    private static ulong* FirstLane(byte* state, int block) => (ulong*)state + block;
 
     [MethodImpl(Jit.Inline)]
     private static void Transpose(byte* state)
@@ -177,7 +174,10 @@ internal readonly unsafe struct WideAes512Layout<T, TOps> : ISlicedLayout
     [MethodImpl(Jit.Inline)]
     private static T MixPlane(int bit, T* u, T* above, T top, T sum)
     {
-        T doubled = Planes<T, TOps>.Doubled(bit, bit == 0 ? top : Planes<T, TOps>.Sum(u, above, bit - 1), top);
+        T doubled =
+            bit == 0 ? top :
+            bit == 1 || bit == 3 || bit == 4 ? TOps.Xor(Planes<T, TOps>.Sum(u, above, bit - 1), top) :
+            Planes<T, TOps>.Sum(u, above, bit - 1);
         return TOps.Xor(TOps.Xor(doubled, TOps.Load(u + bit)), sum);
     }
 }

@@ -23,7 +23,7 @@ internal readonly unsafe struct WideAesLayout<T, TOps> : ISlicedLayout
     {
         static abstract T Read(T* state, int row, int bit);
 
-        static abstract void Write(T* state, byte* key, int row, int bit, T value);
+        static abstract void Write(T* state, byte* key, int row, T value);
     }
 
     public static int BlockSize => BlockSizes.Aes;
@@ -127,10 +127,10 @@ internal readonly unsafe struct WideAesLayout<T, TOps> : ISlicedLayout
             carry1 = TOps.Xor(a1, a2);
             carry2 = TOps.Xor(a2, a3);
             carry3 = TOps.Xor(a3, a0);
-            TDirection.Write(state, key, 0, 0, TOps.Xor(out0, carry2));
-            TDirection.Write(state, key, 1, 0, TOps.Xor(out1, carry3));
-            TDirection.Write(state, key, 2, 0, TOps.Xor(out2, carry0));
-            TDirection.Write(state, key, 3, 0, TOps.Xor(out3, carry1));
+            TDirection.Write(state, key, 0, TOps.Xor(out0, carry2));
+            TDirection.Write(state, key, 1, TOps.Xor(out1, carry3));
+            TDirection.Write(state, key, 2, TOps.Xor(out2, carry0));
+            TDirection.Write(state, key, 3, TOps.Xor(out3, carry1));
         }
     }
 
@@ -142,8 +142,8 @@ internal readonly unsafe struct WideAesLayout<T, TOps> : ISlicedLayout
             row == 0 ? TOps.Load(state + bit) : TOps.RotateColumns(TOps.Load(state + (8 * row) + bit), row);
 
         [MethodImpl(Jit.Inline)]
-        public static void Write(T* state, byte* key, int row, int bit, T value) =>
-            state[(8 * row) + bit] = TOps.Xor(value, KeyWord(key, (8 * row) + bit));
+        public static void Write(T* state, byte* key, int row, T value) =>
+            state[8 * row] = TOps.Xor(value, KeyWord(key, 8 * row));
     }
 
     /// <summary>Shifts rows back on the way out of MixColumns.</summary>
@@ -153,7 +153,7 @@ internal readonly unsafe struct WideAesLayout<T, TOps> : ISlicedLayout
         public static T Read(T* state, int row, int bit) => TOps.Load(state + (8 * row) + bit);
 
         [MethodImpl(Jit.Inline)]
-        public static void Write(T* state, byte* key, int row, int bit, T value) =>
-            state[(8 * row) + bit] = row == 0 ? value : TOps.RotateColumns(value, Rows - row);
+        public static void Write(T* state, byte* key, int row, T value) =>
+            state[8 * row] = row == 0 ? value : TOps.RotateColumns(value, Rows - row);
     }
 }

@@ -1,0 +1,58 @@
+using System.Runtime.InteropServices;
+
+namespace AesX.Benchmarks.Contenders;
+
+/// <summary>The EVP functions of the libcrypto that AESX_OPENSSL names, or else of the system's.</summary>
+internal static unsafe partial class OpenSsl
+{
+    private const string PathVariable = "AESX_OPENSSL";
+    private const string Library = "libcrypto";
+
+    private static readonly string[] SystemNames =
+        ["libcrypto.so.4", "libcrypto.so.3", "libcrypto.4.dylib", "libcrypto.3.dylib", "libcrypto-4-x64.dll", "libcrypto-3-x64.dll"];
+
+    private static readonly nint Handle = Load();
+
+    // Explicit, so that the resolver is set before the first call into the library.
+    static OpenSsl() => NativeLibrary.SetDllImportResolver(typeof(OpenSsl).Assembly, (name, _, _) => name == Library ? Handle : 0);
+
+    public static bool IsAvailable => Handle != 0;
+
+    public static string Description => IsAvailable
+        ? $"// Peer: {Marshal.PtrToStringUTF8(GetVersion(0))}"
+        : $"// OpenSSL is left out: no libcrypto was found. Set {PathVariable} to its path.";
+
+    public static void Check(int result)
+    {
+        if (result != 1)
+        {
+            throw new InvalidOperationException("An OpenSSL call failed.");
+        }
+    }
+
+    [LibraryImport(Library, EntryPoint = "EVP_get_cipherbyname", StringMarshalling = StringMarshalling.Utf8)]
+    public static partial nint GetCipher(string name);
+
+    [LibraryImport(Library, EntryPoint = "EVP_CIPHER_CTX_new")]
+    public static partial nint NewContext();
+
+    [LibraryImport(Library, EntryPoint = "EVP_CIPHER_CTX_free")]
+    public static partial void FreeContext(nint context);
+
+    [LibraryImport(Library, EntryPoint = "EVP_CIPHER_CTX_set_padding")]
+    public static partial int SetPadding(nint context, int padding);
+
+    [LibraryImport(Library, EntryPoint = "EVP_CipherInit_ex")]
+    public static partial int Initialize(nint context, nint cipher, nint engine, ReadOnlySpan<byte> key, ReadOnlySpan<byte> iv, int encrypt);
+
+    [LibraryImport(Library, EntryPoint = "EVP_CipherUpdate")]
+    public static partial int Update(nint context, Span<byte> output, out int written, ReadOnlySpan<byte> input, int length);
+
+    [LibraryImport(Library, EntryPoint = "OpenSSL_version")]
+    private static partial nint GetVersion(int kind);
+
+    // A path that the user gave must load: falling back would time another version under its name.
+    private static nint Load() => Environment.GetEnvironmentVariable(PathVariable) is { Length: > 0 } path
+        ? NativeLibrary.Load(path)
+        : SystemNames.Select(name => NativeLibrary.TryLoad(name, out nint handle) ? handle : 0).FirstOrDefault(handle => handle != 0);
+}

@@ -1,0 +1,28 @@
+using AesX.Benchmarks.Contenders;
+using BenchmarkDotNet.Configs;
+using BenchmarkDotNet.Diagnosers;
+using BenchmarkDotNet.Filters;
+using BenchmarkDotNet.Jobs;
+using Perfolizer.Horology;
+
+namespace AesX.Benchmarks.Harness;
+
+internal static class SuiteConfig
+{
+    /// <summary>The category of benchmarks that need OpenSSL's library.</summary>
+    public const string NeedsOpenSsl = "OpenSSL";
+
+    /// <summary>Short iterations keep a benchmark close in time to its peer, which matters on a shared machine.</summary>
+    public static Job BaseJob => Job.Default.WithIterationTime(TimeInterval.FromMilliseconds(100)).WithMaxIterationCount(20).WithMinIterationCount(10);
+
+    public static IConfig Create()
+    {
+        Console.WriteLine(OpenSsl.Description);
+        return DefaultConfig.Instance
+            .AddJob(BaseJob.AsDefault())
+            .AddDiagnoser(new MemoryDiagnoser(new MemoryDiagnoserConfig(displayGenColumns: false)))
+            .AddColumn(new ThroughputColumn())
+            .HideColumns("EnvironmentVariables", "Alloc Ratio")
+            .AddFilter(new SimpleFilter(benchmark => OpenSsl.IsAvailable || !benchmark.Descriptor.HasCategory(NeedsOpenSsl)));
+    }
+}

@@ -1,0 +1,6 @@
+using AesX.Benchmarks.Harness;
+using BenchmarkDotNet.Reports;
+using BenchmarkDotNet.Running;
+
+Summary[] summaries = [.. BenchmarkSwitcher.FromAssembly(typeof(Program).Assembly).Run(args, SuiteConfig.Create())];
+return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;
