@@ -1,0 +1,53 @@
+using AesX.Tool.Reporting;
+using Microsoft.Win32.SafeHandles;
+
+namespace AesX.Tool.IO;
+
+/// <summary>A file or standard input, opened only for reading.</summary>
+internal sealed class Input : IDisposable
+{
+    public const string Standard = "-";
+
+    private Input(SafeFileHandle handle, string name)
+    {
+        Name = name;
+        Status = FileStatus.Of(handle);
+        Stream = Status.Kind switch
+        {
+            FileKind.Directory => throw new IOException("It is a directory"),
+            FileKind.Regular => new FileStream(handle, FileAccess.Read, bufferSize: 0),
+            _ => new HandleStream(handle, name),
+        };
+    }
+
+    /// <summary>As messages show it.</summary>
+    public string Name { get; }
+
+    public FileStatus Status { get; }
+
+    /// <summary>It seeks if the file is a regular one.</summary>
+    public Stream Stream { get; }
+
+    public static string NameOf(string path) => path == Standard ? "standard input" : Messages.Quote(path);
+
+    public static Input Open(string path)
+    {
+        try
+        {
+            return new Input(path == Standard ? StandardStreams.Borrow(StandardStreams.Input) : OpenFile(path), NameOf(path));
+        }
+        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
+        {
+            throw ToolException.Io("read", NameOf(path), (exception.InnerException ?? exception).Message);
+        }
+    }
+
+    public void Dispose() => Stream.Dispose();
+
+    private static SafeFileHandle OpenFile(string path) => FileStatus.Of(path) switch
+    {
+        null => throw new IOException("No such file or directory"),
+        { Kind: FileKind.Directory } => throw new IOException("It is a directory"),
+        _ => File.OpenHandle(Paths.Resolve(path), share: FileShare.ReadWrite, options: FileOptions.SequentialScan),
+    };
+}

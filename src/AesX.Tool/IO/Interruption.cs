@@ -1,0 +1,83 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.InteropServices;
+using AesX.Tool.Reporting;
+
+namespace AesX.Tool.IO;
+
+/// <summary>
+/// Undoes what must not outlive the process when a signal ends it. The signal then takes its usual course, so
+/// a shell sees it as the cause. Until there is something to undo, none is caught.
+/// </summary>
+internal static class Interruption
+{
+    private static readonly Lock Gate = new();
+    private static readonly List<Action> Pending = [];
+
+    // A registration ends when it is collected.
+    private static readonly List<PosixSignalRegistration> Registrations = [];
+
+    /// <summary>Runs <paramref name="begin"/> and registers its undoing, with no signal in between.</summary>
+    public static void Begin(Action begin, Action undo)
+    {
+        lock (Gate)
+        {
+            if (Registrations.Count == 0)
+            {
+                Catch(PosixSignal.SIGHUP, exitCode: 129);
+                Catch(PosixSignal.SIGINT, exitCode: 130);
+                Catch(PosixSignal.SIGQUIT, exitCode: 131);
+                Catch(PosixSignal.SIGTERM, exitCode: 143);
+            }
+
+            begin();
+            Pending.Add(undo);
+        }
+    }
+
+    /// <summary>Runs <paramref name="end"/> and drops the undoing, unless a signal came first: then it never returns.</summary>
+    public static void End(Action end, Action undo)
+    {
+        lock (Gate)
+        {
+            end();
+            Pending.Remove(undo);
+        }
+    }
+
+    [DoesNotReturn]
+    public static void Exit(ExitCode code)
+    {
+        UndoAll();
+        Environment.Exit((int)code);
+    }
+
+    private static void Catch(PosixSignal signal, int exitCode) => Registrations.Add(PosixSignalRegistration.Create(signal, context =>
+    {
+        UndoAll();
+
+        // The usual course gives another code on Windows, and does nothing to a container's first process.
+        if (OperatingSystem.IsWindows() || Environment.ProcessId == 1)
+        {
+            Environment.Exit(exitCode);
+        }
+    }));
+
+    // Keeps the lock, so that nothing begins or ends in the moment that the process has left.
+    private static void UndoAll()
+    {
+        Gate.Enter();
+        foreach (Action undo in Pending)
+        {
+            try
+            {
+                undo();
+            }
+            catch (Exception exception) when (exception is IOException or UnauthorizedAccessException or ToolException)
+            {
+                // The others must still run.
+            }
+        }
+
+        Pending.Clear();
+    }
+}

@@ -1,0 +1,31 @@
+using System.Runtime.InteropServices;
+using Microsoft.Win32.SafeHandles;
+
+namespace AesX.Tool.IO;
+
+/// <summary>The Windows calls that .NET does not offer, or whose errors it hides.</summary>
+internal static partial class Kernel32
+{
+    public const int DiskFile = 1, CharacterDevice = 2;
+    public const int BrokenPipe = 109, NoData = 232;
+
+    private const string Library = "kernel32";
+
+    [LibraryImport(Library)]
+    public static partial nint GetStdHandle(int number);
+
+    [LibraryImport(Library)]
+    public static partial int GetFileType(SafeFileHandle file);
+
+    [LibraryImport(Library)]
+    public static partial int GetFileInformationByHandle(SafeFileHandle file, Span<uint> information);
+
+    [LibraryImport(Library)]
+    public static partial int GetConsoleMode(SafeFileHandle console, out uint mode);
+
+    [LibraryImport(Library, SetLastError = true)]
+    public static partial int ReadFile(SafeFileHandle file, Span<byte> buffer, int count, out int read, nint overlapped);
+
+    [LibraryImport(Library, SetLastError = true)]
+    public static partial int WriteFile(SafeFileHandle file, ReadOnlySpan<byte> buffer, int count, out int written, nint overlapped);
+}

@@ -1,0 +1,71 @@
+using System.Runtime.InteropServices;
+using Microsoft.Win32.SafeHandles;
+
+namespace AesX.Tool.IO;
+
+/// <summary>The Unix calls that .NET does not offer, or whose errors it hides.</summary>
+internal static unsafe partial class Libc
+{
+    public const int NoEntry = 2, Interrupted = 4, AlreadyExists = 17, InvalidArgument = 22, BrokenPipe = 32;
+    public const int CurrentDirectory = -100;
+
+    private const string Library = "libc";
+
+    public static int WouldBlock => OperatingSystem.IsLinux() ? 11 : 35;
+
+    public static int LastError => Marshal.GetLastPInvokeError();
+
+    public static string Describe(int error) => Marshal.GetPInvokeErrorMessage(error);
+
+    /// <summary>The caller keeps the handle open for as long as it uses the number.</summary>
+    public static int Number(SafeFileHandle handle) => (int)handle.DangerousGetHandle();
+
+    [LibraryImport(Library, EntryPoint = "read", SetLastError = true)]
+    public static partial nint Read(int descriptor, Span<byte> buffer, nint count);
+
+    [LibraryImport(Library, EntryPoint = "write", SetLastError = true)]
+    public static partial nint Write(int descriptor, ReadOnlySpan<byte> buffer, nint count);
+
+    [LibraryImport(Library, EntryPoint = "poll")]
+    public static partial int Poll(ref PollRequest request, nuint count, int timeout);
+
+    [LibraryImport(Library, EntryPoint = "isatty")]
+    public static partial int IsTerminal(int descriptor);
+
+    /// <summary>Only for commands that take no argument.</summary>
+    [LibraryImport(Library, EntryPoint = "fcntl")]
+    public static partial int Control(int descriptor, int command);
+
+    [LibraryImport(Library, EntryPoint = "fsync", SetLastError = true)]
+    public static partial int Sync(int descriptor);
+
+    /// <summary>The mode is a variadic argument, which only Linux passes like any other.</summary>
+    [LibraryImport(Library, EntryPoint = "open", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int Open(string path, int flags, int mode);
+
+    [LibraryImport(Library, EntryPoint = "linkat", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int Link(int fromDirectory, string from, int toDirectory, string to, int flags);
+
+    [LibraryImport(Library, EntryPoint = "realpath", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial byte* RealPath(string path, byte* resolved);
+
+    [LibraryImport(Library, EntryPoint = "statx", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int LinuxStatus(int directory, string path, int flags, uint mask, Span<byte> status);
+
+    [LibraryImport(Library, EntryPoint = "stat", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int MacStatus(string path, Span<byte> status);
+
+    [LibraryImport(Library, EntryPoint = "stat$INODE64", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int IntelMacStatus(string path, Span<byte> status);
+
+    [LibraryImport(Library, EntryPoint = "fstat", SetLastError = true)]
+    public static partial int MacStatus(int descriptor, Span<byte> status);
+
+    [LibraryImport(Library, EntryPoint = "fstat$INODE64", SetLastError = true)]
+    public static partial int IntelMacStatus(int descriptor, Span<byte> status);
+
+    public readonly record struct PollRequest(int Descriptor, short Events, short Returned = 0)
+    {
+        public const short Readable = 1, Writable = 4;
+    }
+}

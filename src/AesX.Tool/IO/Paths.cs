@@ -1,0 +1,50 @@
+using System.Globalization;
+using System.Runtime.InteropServices;
+
+namespace AesX.Tool.IO;
+
+/// <summary>Reads paths as the system does. .NET drops "link/.." as text, which can name another file.</summary>
+internal static class Paths
+{
+    private const int LongestPath = 4096;
+    private const int MostLinks = 40;
+
+    /// <summary>The absolute path of the same directory entry, with no link before its last part.</summary>
+    /// <exception cref="IOException">The message is the bare cause.</exception>
+    public static unsafe string Resolve(string path)
+    {
+        if (OperatingSystem.IsWindows())
+        {
+            return Path.GetFullPath(path);
+        }
+
+        string name = Path.GetFileName(path), directory = path[..^name.Length];
+        byte* resolved = stackalloc byte[LongestPath];
+        return Libc.RealPath(directory.Length == 0 ? "." : directory, resolved) == null
+            ? throw new IOException(Libc.Describe(Libc.LastError))
+            : Path.Join(Marshal.PtrToStringUTF8((nint)resolved), name);
+    }
+
+    /// <summary>Where a chain of links ends, whether or not a file is there. It stops at the name of a descriptor.</summary>
+    public static string FollowLinks(string path)
+    {
+        path = Resolve(path);
+        for (int links = 0; AsDescriptor(path) is null && new FileInfo(path).LinkTarget is { } target; links++)
+        {
+            path = links < MostLinks
+                ? Resolve(Path.Combine(Path.GetDirectoryName(path)!, target))
+                : throw new IOException("Too many levels of symbolic links");
+        }
+
+        return path;
+    }
+
+    /// <summary>The open file that a resolved path such as /dev/fd/1 stands for.</summary>
+    public static int? AsDescriptor(string resolved)
+    {
+        string? directory = Path.GetDirectoryName(resolved);
+        bool listsDescriptors = directory == "/dev/fd" ||
+            (directory is not null && directory.StartsWith("/proc/", StringComparison.Ordinal) && directory == Path.GetDirectoryName(Resolve("/proc/self/fd/0")));
+        return listsDescriptors && int.TryParse(Path.GetFileName(resolved), NumberStyles.None, CultureInfo.InvariantCulture, out int descriptor) ? descriptor : null;
+    }
+}

@@ -1,0 +1,22 @@
+namespace AesX.Tool.Reporting;
+
+/// <summary>Turns any exception into one line and an exit code.</summary>
+internal static class Failures
+{
+    /// <param name="exception">What went wrong.</param>
+    /// <param name="input">The name of the input that was being worked on, which the libraries do not know.</param>
+    public static ExitCode Report(Exception exception, string? input = null)
+    {
+        (ExitCode code, string message) = exception switch
+        {
+            ToolException known => (known.Code, known.Message),
+            InvalidDataException => (ExitCode.Damaged, About(input, exception.Message)),
+            IOException or UnauthorizedAccessException => (ExitCode.Failure, About(input, exception.Message)),
+            _ => (ExitCode.Failure, About(input, $"{exception.GetBaseException().Message} ({exception.GetBaseException().GetType().Name})")),
+        };
+        Messages.Error(message);
+        return code;
+    }
+
+    private static string About(string? input, string message) => input is null ? message : $"{input}: {message}";
+}

@@ -1,0 +1,43 @@
+using System.Buffers;
+using System.Security.Cryptography;
+
+namespace AesX.Pipelines;
+
+/// <summary>One worker's piece of a stream, before and after a <see cref="BatchTransform"/>.</summary>
+internal sealed class Batch(int inputSize, int outputSize) : IDisposable
+{
+    /// <summary>The largest cipher block.</summary>
+    public const int HistorySize = 64;
+
+    private readonly byte[] _input = ArrayPool<byte>.Shared.Rent(HistorySize + inputSize);
+    private readonly byte[] _output = ArrayPool<byte>.Shared.Rent(outputSize);
+
+    /// <summary>Where the input starts in the source.</summary>
+    public long Position { get; set; }
+
+    /// <summary>Whole units, except in the last batch.</summary>
+    public int InputLength { get; set; }
+
+    public bool IsLast { get; set; }
+
+    /// <summary>How much output is good. It is written even if the transform then throws.</summary>
+    public int OutputLength { get; set; }
+
+    /// <summary>The history, and then room for the input.</summary>
+    public Memory<byte> Window => _input.AsMemory(0, HistorySize + inputSize);
+
+    /// <summary>The bytes of the source just before the input, as far as there are any.</summary>
+    public ReadOnlySpan<byte> History => _input.AsSpan(0, HistorySize);
+
+    public Span<byte> Input => _input.AsSpan(HistorySize, InputLength);
+
+    public Memory<byte> Output => _output.AsMemory(0, outputSize);
+
+    public void Dispose()
+    {
+        CryptographicOperations.ZeroMemory(Window.Span);
+        CryptographicOperations.ZeroMemory(Output.Span);
+        ArrayPool<byte>.Shared.Return(_input);
+        ArrayPool<byte>.Shared.Return(_output);
+    }
+}

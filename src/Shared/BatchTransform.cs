@@ -1,0 +1,22 @@
+namespace AesX.Pipelines;
+
+/// <summary>What a <see cref="BatchPipeline"/> does to a stream.</summary>
+internal abstract class BatchTransform
+{
+    /// <summary>Every batch but the last is a multiple of this many bytes, and the last is what remains.</summary>
+    public abstract int UnitSize { get; }
+
+    /// <summary>The bytes that must follow a unit before it is known not to be the last.</summary>
+    public virtual int Lookahead => 0;
+
+    /// <summary>Whether each batch depends on the result of the one before.</summary>
+    public virtual bool IsSerial => false;
+
+    /// <summary>Whether the input is the plaintext, which is what progress counts.</summary>
+    public abstract bool Encrypts { get; }
+
+    public abstract int GetMaxOutputLength(int inputLength);
+
+    /// <summary>Fills the batch's output. Unless it is serial, it runs on several threads at once.</summary>
+    public abstract void Apply(Batch batch);
+}

@@ -1,0 +1,88 @@
+using System.Diagnostics;
+
+namespace AesX.Pipelines;
+
+/// <summary>
+/// Lets one async method serve blocking callers too. Unless <see cref="IsAsync"/> is set, every operation
+/// blocks and returns a finished task, so the method never leaves its thread.
+/// </summary>
+internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
+{
+    public static Io Blocking(CancellationToken cancellation = default) => new(IsAsync: false, cancellation);
+
+    public static Io Async(CancellationToken cancellation) => new(IsAsync: true, cancellation);
+
+    /// <summary>Takes the outcome of a method that was given <see cref="Blocking"/>.</summary>
+    public static void Finish(ValueTask task)
+    {
+        Debug.Assert(task.IsCompleted, "A blocking call has awaited something.");
+        task.GetAwaiter().GetResult();
+    }
+
+    /// <inheritdoc cref="Finish(ValueTask)"/>
+    public static T Finish<T>(ValueTask<T> task)
+    {
+        Debug.Assert(task.IsCompleted, "A blocking call has awaited something.");
+        return task.GetAwaiter().GetResult();
+    }
+
+    /// <summary>Returns less than the minimum only at the end of the stream.</summary>
+    public ValueTask<int> ReadAtLeastAsync(Stream source, Memory<byte> buffer, int minimum)
+    {
+        Cancellation.ThrowIfCancellationRequested();
+        return IsAsync
+            ? source.ReadAtLeastAsync(buffer, minimum, throwOnEndOfStream: false, Cancellation)
+            : new(source.ReadAtLeast(buffer.Span, minimum, throwOnEndOfStream: false));
+    }
+
+    public ValueTask WriteAsync(Stream destination, ReadOnlyMemory<byte> bytes)
+    {
+        Cancellation.ThrowIfCancellationRequested();
+        if (IsAsync)
+        {
+            return destination.WriteAsync(bytes, Cancellation);
+        }
+
+        destination.Write(bytes.Span);
+        return default;
+    }
+
+    public ValueTask FlushAsync(Stream destination)
+    {
+        if (IsAsync)
+        {
+            return new(destination.FlushAsync(Cancellation));
+        }
+
+        destination.Flush();
+        return default;
+    }
+
+    /// <summary>Not cancellable: a turn that was skipped would never be passed on.</summary>
+    public ValueTask WaitAsync(SemaphoreSlim turn)
+    {
+        if (IsAsync)
+        {
+            return new(turn.WaitAsync(CancellationToken.None));
+        }
+
+        turn.Wait(CancellationToken.None);
+        return default;
+    }
+
+    /// <summary>Work that blocks gets a thread of its own, to keep it out of the pool.</summary>
+    public Task Start(Func<ValueTask> work) => IsAsync
+        ? Task.Run(() => work().AsTask(), CancellationToken.None)
+        : Task.Factory.StartNew(() => Finish(work()), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+
+    public ValueTask JoinAsync(Task started)
+    {
+        if (IsAsync)
+        {
+            return new(started);
+        }
+
+        started.GetAwaiter().GetResult();
+        return default;
+    }
+}

@@ -1,0 +1,34 @@
+using System.Runtime.CompilerServices;
+
+namespace AesX.Pipelines;
+
+/// <summary>The arguments that every stream-to-stream method takes.</summary>
+internal sealed record Transfer(Stream Source, Stream Destination, int Threads, IProgress<long>? Progress, Io Io)
+{
+    /// <summary>Checks them, under the names that the public methods use.</summary>
+    public static Transfer Create(Stream source, Stream destination, int threads, IProgress<long>? progress, Io io)
+    {
+        RequireReadable(source);
+        RequireWritable(destination);
+        ArgumentOutOfRangeException.ThrowIfNegative(threads);
+        return new(source, destination, threads, progress, io);
+    }
+
+    public static void RequireReadable(Stream stream, [CallerArgumentExpression(nameof(stream))] string name = "")
+    {
+        ArgumentNullException.ThrowIfNull(stream, name);
+        if (!stream.CanRead)
+        {
+            throw new ArgumentException("The stream must be readable.", name);
+        }
+    }
+
+    public static void RequireWritable(Stream stream, [CallerArgumentExpression(nameof(stream))] string name = "")
+    {
+        ArgumentNullException.ThrowIfNull(stream, name);
+        if (!stream.CanWrite)
+        {
+            throw new ArgumentException("The stream must be writable.", name);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+namespace AesX.Tool.Tests;
+
+/// <summary>A run that is stopped half-way leaves nothing new, with an unnamed temporary file or a named one.</summary>
+public class InterruptionTests : ToolTest
+{
+    private const string Decrypt = $"aesx raw decrypt {Ctr} -o out/file";
+
+    // More than a pipe holds, so the tool is writing by the time that this has been sent.
+    private static readonly byte[] FirstPart = new byte[2_000_000];
+
+    public InterruptionTests() => Directory.CreateDirectory(PathOf("out"));
+
+    /// <summary>Stands for a file system without O_TMPFILE, by failing each attempt to open the directory.</summary>
+    private string WithoutUnnamedFiles =>
+        $"{Prerequisite.Program("strace")} -D -f -qq -o /dev/null -P {PathOf("out")} -e trace=openat -e inject=openat:error=EOPNOTSUPP";
+
+    [Theory]
+    [InlineData("INT", 130, false)]
+    [InlineData("TERM", 143, false)]
+    [InlineData("KILL", 137, false)]
+    [InlineData("INT", 130, true)]
+    [InlineData("TERM", 143, true)]
+    [InlineData("HUP", 129, true)]
+    public void ASignalLeavesNothingNew(string signal, int exitCode, bool named)
+    {
+        byte[] old = WriteRandom("out/file", 10);
+        using Child child = StartShell($"umask 0; exec {(named ? WithoutUnnamedFiles : "")} {Decrypt} --force");
+        child.Input.Write(FirstPart);
+        Assert.Equal(named ? "600\n" : "", Shell("find out -name '.aesx-*' -printf '%m\\n'").Text);
+
+        Shell($"kill -{signal} {child.Id}").AssertDone();
+
+        Assert.Equal(exitCode, child.Wait().ExitCode);
+        Assert.Equal(["out", "out/file"], Entries);
+        Assert.Equal(old, Read("out/file"));
+    }
+
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public void AFileThatAppearsMeanwhileIsKept(bool named)
+    {
+        using Child child = StartShell($"exec {(named ? WithoutUnnamedFiles : "")} {Decrypt}");
+        child.Input.Write(FirstPart);
+        byte[] theirs = WriteRandom("out/file", 10);
+
+        child.Finish().AssertFails(1, "--force");
+
+        Assert.Equal(["out", "out/file"], Entries);
+        Assert.Equal(theirs, Read("out/file"));
+    }
+
+    [Fact]
+    public void ANamedTemporaryFileBecomesTheOutput()
+    {
+        WriteRandom("secret", 100);
+        Shell($"{WithoutUnnamedFiles} {Decrypt} secret").AssertDone();
+
+        Assert.Equal(["out", "out/file", "secret"], Entries);
+        Assert.Equal(Aesx($"raw decrypt secret {Ctr}").Output, Read("out/file"));
+    }
+
+    [Fact]
+    public void AFailedFlushIsAFailure()
+    {
+        Shell($"{Prerequisite.Program("strace")} -f -qq -o /dev/null -e trace=fsync -e inject=fsync:error=EIO {Decrypt}").AssertFails(1, "Input/output error");
+
+        Assert.Equal(["out"], Entries);
+    }
+
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public void AFullDiskLeavesTheOldFile(bool named)
+    {
+        Prerequisite.Require(Shell("unshare -Urm mount -t tmpfs none out").ExitCode == 0, "user namespaces, to mount a small disk");
+        WriteRandom("secret", 1_000_000);
+
+        Outcome outcome = Shell($"""
+            unshare -Urm bash -c 'mount -t tmpfs -o size=256k none out && echo old >out/file
+            {(named ? WithoutUnnamedFiles : "")} {Decrypt} secret --force; code=$?; ls -A out; cat out/file; exit $code'
+            """);
+
+        Assert.Equal("file\nold\n", outcome.AssertFails(1, "No space left on device").Text);
+    }
+}

@@ -1,0 +1,91 @@
+using System.Diagnostics;
+using System.Runtime.InteropServices;
+
+namespace AesX.Tool.Tests.Support;
+
+/// <summary>Runs the real executable in an empty directory of its own.</summary>
+public abstract class ToolTest : IDisposable
+{
+    protected const string Key = "603deb1015ca71be2b73aef0857d77811f352c073b6108d72d9810a30914dff4";
+    protected const string Iv = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff";
+    protected const string Ctr = $"--cipher aes-256-ctr --key {Key} --iv {Iv}";
+    protected const string Cbc = $"--cipher aes-256-cbc --key {Key} --iv {Iv}";
+
+    private static readonly string Executable = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "AesX.Tool.exe" : "AesX.Tool");
+
+    private readonly DirectoryInfo _root = Directory.CreateTempSubdirectory("aesx-test-");
+
+    /// <summary>Every entry under the directory, hidden ones too, in order.</summary>
+    protected string[] Entries =>
+    [
+        .. Directory.EnumerateFileSystemEntries(PathOf(""), "*", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = 0 })
+            .Select(path => Path.GetRelativePath(PathOf(""), path).Replace('\\', '/')).Order(StringComparer.Ordinal),
+    ];
+
+    protected Dictionary<string, string> Variables { get; } = [];
+
+    public void Dispose()
+    {
+        _root.Delete(recursive: true);
+        GC.SuppressFinalize(this);
+    }
+
+    protected string PathOf(string name) => Path.Combine(_root.CreateSubdirectory("work").FullName, name);
+
+    protected byte[] Read(string name) => File.ReadAllBytes(PathOf(name));
+
+    protected byte[] Write(string name, byte[] content)
+    {
+        Directory.CreateDirectory(Path.GetDirectoryName(PathOf(name))!);
+        File.WriteAllBytes(PathOf(name), content);
+        return content;
+    }
+
+    protected byte[] WriteRandom(string name, int length) => Write(name, TestData.Random(length, seed: length));
+
+    /// <summary>The arguments are split at spaces.</summary>
+    protected Outcome Aesx(string arguments, byte[]? input = null) => Run(Executable, arguments, input);
+
+    protected Outcome OpenSsl(string arguments, byte[]? input = null) => Run(Prerequisite.Program("openssl"), arguments, input);
+
+    /// <summary>A bash script, in which <c>aesx</c> is on the PATH.</summary>
+    protected Outcome Shell(string script)
+    {
+        using Child shell = StartShell(script);
+        return shell.Finish();
+    }
+
+    /// <summary>Signals are reset, because a test run in the background inherits an ignored Ctrl-C.</summary>
+    protected Child StartShell(string script)
+    {
+        Prerequisite.Linux();
+        string bin = _root.CreateSubdirectory("bin").FullName;
+        if (Variables.TryAdd("PATH", $"{bin}:{Environment.GetEnvironmentVariable("PATH")}"))
+        {
+            File.CreateSymbolicLink(Path.Combine(bin, "aesx"), Executable);
+        }
+
+        return Start("env", ["--default-signal", Prerequisite.Program("bash"), "-o", "pipefail", "-c", script]);
+    }
+
+    protected Outcome Run(string program, string arguments, byte[]? input = null)
+    {
+        using Child child = Start(program, arguments.Split(' ', StringSplitOptions.RemoveEmptyEntries));
+        return child.Finish(input);
+    }
+
+    private Child Start(string program, string[] arguments)
+    {
+        var start = new ProcessStartInfo(program, arguments) { WorkingDirectory = PathOf("") };
+        start.Environment["DOTNET_ROOT"] = Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", ".."));
+
+        // A killed runtime leaves its diagnostic sockets in the temporary directory.
+        start.Environment["DOTNET_EnableDiagnostics"] = "0";
+        foreach ((string name, string value) in Variables)
+        {
+            start.Environment[name] = value;
+        }
+
+        return new Child(start);
+    }
+}

@@ -1,0 +1,63 @@
+using AesX.Hazmat;
+
+namespace AesX.Tool.Tests;
+
+public class UsageTests : ToolTest
+{
+    [Theory]
+    [InlineData("", "command")]
+    [InlineData("raw", "aesx raw --help")]
+    [InlineData("shred", "--help")]
+    [InlineData($"raw encrypt --key {Key} --iv {Iv}", "--cipher")]
+    [InlineData($"raw encrypt --cipher aes-256-gcm --key {Key} --iv {Iv}", "no cipher 'aes-256-gcm'")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --iv {Iv}", "--key")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --key {Key}", "needs --iv")]
+    [InlineData($"raw encrypt --cipher aes-256-ecb --key {Key} --iv {Iv}", "has no IV")]
+    [InlineData($"raw encrypt --cipher aes-128-ctr --key {Key} --iv {Iv}", "takes 32 hex digits, but this one has 64")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --key {Key}0 --iv {Iv}", "has 65")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --key 0x{Key} --iv {Iv}", "only hex")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --key {Key} --iv 00", "--iv for aes-256-ctr takes 32")]
+    [InlineData($"raw encrypt --cipher aes-512-ctr --key {Key} --iv {Iv}", "takes 128")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --kye {Key} --iv {Iv}", "no option '--kye'")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --kye={Key} --iv {Iv}", "no option '--kye'")]
+    [InlineData($"raw encrypt {Ctr} --forse", "no option '--forse'")]
+    [InlineData($"raw encrypt {Ctr} --threads -1", "--threads takes a whole number")]
+    [InlineData($"raw encrypt {Ctr} --threads many", "--threads takes a whole number")]
+    [InlineData($"raw encrypt one two {Ctr}", "'two'")]
+    public void WrongUsageIsOneLineWithoutTheKey(string arguments, string cause)
+    {
+        Outcome outcome = Aesx(arguments).AssertFails(2, cause);
+
+        Assert.DoesNotContain(Key, outcome.Error);
+        Assert.Empty(outcome.Output);
+    }
+
+    [Theory]
+    [InlineData("@notes", "@notes")]
+    [InlineData("-dash", "-- -dash")]
+    [InlineData("true", "--force true")]
+    [InlineData("[bold]", "[bold]")]
+    public void AnOddNameIsJustAFile(string name, string arguments)
+    {
+        WriteRandom(name, 5);
+
+        Assert.Equal(5, Aesx($"raw encrypt {Ctr} {arguments}").AssertDone().Output.Length);
+    }
+
+    [Fact]
+    public void AMissingInputIsNamedAsText() =>
+        Aesx($"raw encrypt a\u001b[31m\nb\u202e {Ctr}").AssertFails(1, @"Cannot read 'a\u001b[31m\u000ab\u202e'");
+
+    [Fact]
+    public void ADirectoryIsNotAnInput() => Aesx($"raw encrypt . {Ctr}").AssertFails(1, "directory");
+
+    [Fact]
+    public void DevicesNamesTheBackEndsInUse()
+    {
+        using BlockCipher aes = BlockCipher.CreateAes(new byte[16]);
+        Assert.Matches($"AES: +{aes.Backend}", Aesx("devices").AssertDone().Text);
+
+        Variables["DOTNET_EnableHWIntrinsic"] = "0";
+        Assert.Matches(@"AES: +portable-64\s+AES-512: portable-64", Aesx("devices").AssertDone().Text);
+    }
+}
