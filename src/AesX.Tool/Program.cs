@@ -1,4 +1,5 @@
 using System.CommandLine;
+using System.CommandLine.Help;
 using AesX.Tool.Commands;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
@@ -14,6 +15,7 @@ internal static class Program
             // A file may be called "@notes", so there are no response files.
             ParseResult parsed = CreateRoot().Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
             UsageCheck.ThrowIfWrong(parsed);
+            Messages.Quiet = parsed.GetValue(CommonOptions.Quiet);
             return parsed.Invoke(new InvocationConfiguration { EnableDefaultExceptionHandler = false, Output = StandardStreams.Text, Error = TextWriter.Null });
         }
         catch (Exception exception)
@@ -22,11 +24,16 @@ internal static class Program
         }
     }
 
-    private static Command CreateRoot() => new("aesx", "Encrypts files with AES.")
+    private static Command CreateRoot() => new("aesx", "Encrypts and authenticates files with AES.")
     {
+        KeygenCommand.Create(),
+        EncryptCommand.Create(),
+        DecryptCommand.Create(),
+        VerifyCommand.Create(),
+        InfoCommand.Create(),
         RawCommand.Create(),
         DevicesCommand.Create(),
-        new System.CommandLine.Help.HelpOption(),
+        new HelpOption { Action = new HelpWithExamples() },
         new VersionOption(),
     };
 }

@@ -42,8 +42,8 @@ public sealed class ArgumentTests : IDisposable
         byte[] ragged = new byte[33];
         AssertRefused("plaintext", () => _cipher.EncryptEcb(ragged, _output, PaddingMode.None));
         AssertRefused("plaintext", () => _cipher.EncryptCbc(ragged, _iv, PaddingMode.None));
-        AssertRefused("ciphertext", () => _cipher.DecryptEcb(ragged, _output, PaddingMode.PKCS7));
-        AssertRefused("ciphertext", () => _cipher.DecryptCbc(ragged, _iv, _output, PaddingMode.None));
+        Assert.Contains("ciphertext", Assert.Throws<CryptographicException>(() => _cipher.DecryptEcb(ragged, _output, PaddingMode.PKCS7)).Message);
+        Assert.Contains("ciphertext", Assert.Throws<CryptographicException>(() => _cipher.DecryptCbc(ragged, _iv, _output, PaddingMode.None)).Message);
         AssertRefused("plaintextLength", () => _cipher.GetCiphertextLengthEcb(33, PaddingMode.None));
     }
 

@@ -10,7 +10,7 @@ public class UsageTests : ToolTest
     [InlineData("shred", "--help")]
     [InlineData($"raw encrypt --key {Key} --iv {Iv}", "--cipher")]
     [InlineData($"raw encrypt --cipher aes-256-gcm --key {Key} --iv {Iv}", "no cipher 'aes-256-gcm'")]
-    [InlineData($"raw encrypt --cipher aes-256-ctr --iv {Iv}", "--key")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --iv {Iv}", "--iv needs --key")]
     [InlineData($"raw encrypt --cipher aes-256-ctr --key {Key}", "needs --iv")]
     [InlineData($"raw encrypt --cipher aes-256-ecb --key {Key} --iv {Iv}", "has no IV")]
     [InlineData($"raw encrypt --cipher aes-128-ctr --key {Key} --iv {Iv}", "takes 32 hex digits, but this one has 64")]

@@ -11,6 +11,8 @@ internal static class CommonOptions
 
     public static Option<bool> Force { get; } = Flag("--force", "Replace an existing output.");
 
+    public static Option<bool> Recursive { get; } = Flag("--recursive", "Go through directories. Links are not followed.", "-r");
+
     public static Option<string> Threads { get; } = Text("--threads", "N", "How many threads to use. [default: all cores]");
 
     public static Option<bool> Quiet { get; } = Flag("--quiet", "Print nothing but errors.");
@@ -22,6 +24,11 @@ internal static class CommonOptions
     public static Option<bool> Flag(string name, string description, params string[] aliases) =>
         new(name, aliases) { Description = description, Arity = ArgumentArity.Zero };
 
+    public static Argument<string[]> Files(string description, bool required = false) =>
+        new("FILE") { Description = description, Arity = required ? ArgumentArity.OneOrMore : ArgumentArity.ZeroOrMore };
+
+    public static void AddOptions(this Command command, params Option[] options) => Array.ForEach(options, command.Add);
+
     public static int GetThreads(this ParseResult parsed) => (int)(parsed.GetNumber(Threads, 0, int.MaxValue) ?? 0);
 
     /// <summary>Reads digits the same way in every culture, and names the range if they are outside it.</summary>
@@ -29,6 +36,23 @@ internal static class CommonOptions
         parsed.GetValue(option) is not { } text ? null :
         long.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out long number) && number >= least && number <= most ? number :
         throw ToolException.Usage($"{option.Name} takes a whole number from {least}{(most < int.MaxValue ? $" to {most}" : " up")}, not '{text}'.");
+
+    /// <summary>The value in lower case, if it is one of those in the option's help.</summary>
+    public static string? GetChoice(this ParseResult parsed, Option<string> option) =>
+        parsed.GetValue(option) is not { } text ? null :
+        Array.Find(option.HelpName!.Split('|'), choice => choice.Equals(text, StringComparison.OrdinalIgnoreCase)) ??
+        throw ToolException.Usage($"{option.Name} takes {option.HelpName.Replace("|", " or ", StringComparison.Ordinal)}, not '{text}'.");
+
+    public static bool Has(this ParseResult parsed, Option option) => parsed.GetResult(option) is { Implicit: false };
+
+    /// <summary>Refuses the options, none of which would have any effect.</summary>
+    public static void Forbid(this ParseResult parsed, string reason, params Option[] options)
+    {
+        if (Array.Find(options, parsed.Has) is { } given)
+        {
+            throw ToolException.Usage($"{given.Name} {reason}.");
+        }
+    }
 
     /// <summary>An empty name is most often a shell variable that was not set.</summary>
     public static string? GetPath(this ParseResult parsed, Option<string> option) =>

@@ -38,6 +38,8 @@ internal sealed class RawCipher
         _ => [64, 128],
     };
 
+    public bool IsStandard => Warning is null;
+
     /// <summary>Null for the standard ciphers.</summary>
     public string? Warning => _family switch
     {

@@ -4,80 +4,147 @@ using AesX.Files.Hazmat;
 using AesX.Hazmat;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
+using AesX.Tool.Secrets;
 
 namespace AesX.Tool.Commands;
 
-/// <summary><c>aesx raw encrypt</c> and <c>aesx raw decrypt</c>.</summary>
-internal sealed class RawCommand(bool encrypts)
+/// <summary>One run of <c>aesx raw encrypt</c> or <c>aesx raw decrypt</c>.</summary>
+internal sealed class RawCommand
 {
-    private readonly Argument<string> _file = new("FILE") { Arity = ArgumentArity.ZeroOrOne, Description = "The input; none or - is standard input." };
-    private readonly Option<string> _cipher = new("--cipher") { HelpName = "NAME", Description = RawCipher.Names, Required = true };
-    private readonly Option<string> _key = new("--key") { HelpName = "HEX", Description = "The key. Other users can see it in the process list.", Required = true };
-    private readonly Option<string> _iv = CommonOptions.Text("--iv", "HEX", "CBC's IV or CTR's first counter: one block, new for each file.");
-    private readonly Option<bool> _noPadding = CommonOptions.Flag("--no-padding", "CBC and ECB without PKCS#7 padding.");
+    private static readonly Argument<string> File = new("FILE") { Arity = ArgumentArity.ZeroOrOne, Description = "None or - is standard input." };
+    private static readonly Option<string> Cipher = new("--cipher") { HelpName = "NAME", Description = RawCipher.Names, Required = true };
+    private static readonly Option<string> Key = CommonOptions.Text("--key", "HEX", "The key. Other users can see it in the process list.");
+    private static readonly Option<string> Iv = CommonOptions.Text("--iv", "HEX", "With a key: CBC's IV or CTR's first counter, new for each file.");
+    private static readonly Option<string> Kdf = CommonOptions.Text("--kdf", "pbkdf2|evp", "With a passphrase: evp is openssl enc without -pbkdf2. [default: pbkdf2]");
+    private static readonly Option<string> Iterations = CommonOptions.Text("--iterations", "N", "The rounds of pbkdf2. [default: 10000]");
+    private static readonly Option<string> Digest = CommonOptions.Text("--digest", "sha256|sha512|sha1|md5", "The hash of either. [default: sha256]");
+    private static readonly Option<bool> NoPadding = CommonOptions.Flag("--no-padding", "CBC and ECB without PKCS#7 padding.");
+    private static readonly Option<bool> Base64 = CommonOptions.Flag("--base64", "The ciphertext is base64.");
+
+    private readonly ParseResult _parsed;
+    private readonly bool _encrypts;
+    private readonly RawCipher _cipher;
+    private readonly OpenSslFormat _format;
+    private readonly FileSelection _input;
+    private readonly SecretOptions _secret;
+    private readonly int _threads;
+
+    private RawCommand(ParseResult parsed, bool encrypts)
+    {
+        (_parsed, _encrypts) = (parsed, encrypts);
+        _cipher = new RawCipher(parsed.GetRequiredValue(Cipher));
+        _format = new OpenSslFormat(_cipher.Mode) { Padding = !parsed.Has(NoPadding), Base64 = parsed.Has(Base64) };
+        _input = new FileSelection([parsed.GetValue(File) ?? Input.Standard]);
+        _secret = new SecretOptions(parsed, _input.Inputs);
+        _threads = parsed.GetThreads();
+    }
 
     public static Command Create() => new("raw", "Unauthenticated ciphers, byte-compatible with openssl enc.")
     {
-        new RawCommand(encrypts: true).Create("encrypt", "Encrypt with no header and no authentication."),
-        new RawCommand(encrypts: false).Create("decrypt", "Decrypt. A wrong key or damage may go unnoticed."),
+        Create("encrypt", "Encrypt with no authentication. The output is standard output unless -o is given.", encrypts: true),
+        Create("decrypt", "Decrypt. A wrong key or damage may go unnoticed.", encrypts: false),
     };
 
-    private Command Create(string name, string description)
+    private static Command Create(string name, string description, bool encrypts)
     {
-        var command = new Command(name, description)
-        {
-            _file, CommonOptions.Output, _cipher, _key, _iv, _noPadding, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet,
-        };
-        command.SetAction(parsed => (int)Run(parsed));
+        var command = new Command(name, description) { File, CommonOptions.Output, Cipher, Key, Iv };
+        SecretOptions.AddTo(command);
+        command.AddOptions(Kdf, Iterations, Digest, NoPadding, Base64, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
+        command.SetAction(parsed => (int)new RawCommand(parsed, encrypts).Run());
         return command;
     }
 
-    private ExitCode Run(ParseResult parsed)
+    private ExitCode Run() => _parsed.Has(Key) || _secret.HasKey ? RunWithKey() : RunWithPassphrase();
+
+    private ExitCode RunWithKey()
     {
-        var name = new RawCipher(parsed.GetRequiredValue(_cipher));
-        using BlockCipher cipher = name.Create(name.ParseHex(_key.Name, parsed.GetRequiredValue(_key), name.KeySizes));
-        byte[] iv = (parsed.GetValue(_iv), name.IvSize) switch
+        _parsed.Forbid("applies only to a passphrase", Kdf, Iterations, Digest);
+        if (_parsed.Has(Key))
+        {
+            _parsed.Forbid("and --key exclude each other", SecretOptions.KeyFileOption, SecretOptions.PassphraseFileOption, SecretOptions.PassphraseVariableOption);
+        }
+
+        byte[] iv = (_parsed.GetValue(Iv), _cipher.IvSize) switch
         {
             (null, 0) => [],
-            (null, _) => throw ToolException.Usage($"{name.Name} needs --iv, with {2 * name.IvSize} hex digits."),
-            (_, 0) => throw ToolException.Usage($"{name.Name} has no IV. Leave out --iv."),
-            (string digits, _) => name.ParseHex(_iv.Name, digits, name.IvSize),
+            (null, _) => throw ToolException.Usage($"{_cipher.Name} needs --iv, with {2 * _cipher.IvSize} hex digits."),
+            (_, 0) => throw ToolException.Usage($"{_cipher.Name} has no IV. Leave out --iv."),
+            (string digits, _) => _cipher.ParseHex(Iv.Name, digits, _cipher.IvSize),
         };
-        var format = new OpenSslFormat(name.Mode) { Padding = !parsed.GetValue(_noPadding) };
-        int threads = parsed.GetThreads();
-        if (name.Warning is { } warning && !parsed.GetValue(CommonOptions.Quiet))
+        byte[] key = _parsed.GetValue(Key) is { } hex ? _cipher.ParseHex(Key.Name, hex, _cipher.KeySizes) : _secret.ReadKey(_cipher.KeySizes);
+        using BlockCipher cipher = _cipher.Create(key);
+        CryptographicOperations.ZeroMemory(key);
+        if (_cipher.Warning is { } warning)
         {
             Messages.Warning(warning);
         }
 
-        using Input input = Input.Open(parsed.GetValue(_file) ?? Input.Standard);
-        using Output output = Output.Open(
-            parsed.GetPath(CommonOptions.Output) ?? Output.Standard, encrypts ? Content.Ciphertext : Content.Private, parsed.GetValue(CommonOptions.Force), input.Status);
-        try
+        return Transform(_encrypts
+            ? (input, output, begin) => _format.Encrypt(cipher, iv, input, output, _threads, begin())
+            : (input, output, begin) => _format.Decrypt(cipher, iv, input, output, _threads, begin()));
+    }
+
+    private ExitCode RunWithPassphrase()
+    {
+        _parsed.Forbid("needs --key or --key-file; a passphrase gives its own", Iv);
+        if (!_cipher.IsStandard)
         {
-            if (encrypts)
+            throw ToolException.Usage($"{_cipher.Name} takes no passphrase. Use --key or --key-file.");
+        }
+
+        OpenSslKdf kdf = _parsed.GetChoice(Kdf) == "evp" ? OpenSslKdf.EvpBytesToKey : OpenSslKdf.Pbkdf2;
+        if (kdf == OpenSslKdf.EvpBytesToKey)
+        {
+            _parsed.Forbid("applies only to --kdf pbkdf2", Iterations);
+        }
+
+        int iterations = (int)(_parsed.GetNumber(Iterations, 1, int.MaxValue) ?? 10_000);
+        var digest = new HashAlgorithmName((_parsed.GetChoice(Digest) ?? "sha256").ToUpperInvariant());
+        OpenSslPassphrase Read() => _secret.ReadPassphrase(
+            isNew: _encrypts, text => new OpenSslPassphrase(text, _cipher.KeySizes[0]) { Kdf = kdf, Iterations = iterations, Digest = digest });
+
+        // A file is read before the output is chosen, which protects it. A prompt waits until both files have opened.
+        using OpenSslPassphrase? given = _secret.MustPrompt ? null : Read();
+        return Transform((input, output, begin) =>
+        {
+            using OpenSslPassphrase passphrase = given ?? Read();
+            if (_encrypts)
             {
-                format.Encrypt(cipher, iv, input.Stream, output.Stream, threads);
+                _format.Encrypt(passphrase, input, output, _threads, begin());
             }
             else
             {
-                format.Decrypt(cipher, iv, input.Stream, output.Stream, threads);
+                _format.Decrypt(passphrase, input, output, _threads, begin());
             }
-        }
-        catch (CryptographicException exception)
+        });
+    }
+
+    /// <param name="transform">Takes the input, the output, and a function that starts the progress bar.</param>
+    private ExitCode Transform(Action<Stream, Stream, Func<ProgressBar>> transform) => _input.ForEach(done: null, (_, input) =>
+    {
+        Content content = !_encrypts ? Content.Private : _format.Base64 ? Content.CiphertextAsText : Content.Ciphertext;
+        using Output output = Output.Open(_parsed.GetPath(CommonOptions.Output) ?? Output.Standard, content, _parsed.Has(CommonOptions.Force), _input.Inputs);
+        using var progress = new ProgressBar(_format.Base64 && !_encrypts ? input.Length / 4 * 3 : input.Length);
+        try
         {
-            throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: {exception.Message}");
+            transform(input.Stream, output.Stream, () => progress.Begin(input, output));
         }
-        catch (InvalidDataException exception) when (encrypts)
+        catch (CryptographicException)
+        {
+            throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: The padding is not valid: {ExplainBadPadding()}");
+        }
+        catch (InvalidDataException exception) when (_encrypts)
         {
             throw ToolException.Usage($"{input.Name}: {exception.Message} Leave out --no-padding.");
         }
-        catch (Exception exception)
-        {
-            return Failures.Report(exception, input.Name);
-        }
 
         output.Commit();
-        return ExitCode.Done;
-    }
+        return true;
+    });
+
+    private string ExplainBadPadding() =>
+        _parsed.Has(Key) || _secret.HasKey ? "the key or --cipher is wrong, or the data is damaged." :
+        "the passphrase, --cipher, --kdf, --iterations or --digest is wrong, or the data is damaged." + (_secret.PassphraseEndedInCarriageReturn
+            ? " The passphrase file's line ends in CRLF, and OpenSSL on Linux keeps that CR: try the passphrase and a CR in --passphrase-env."
+            : "");
 }

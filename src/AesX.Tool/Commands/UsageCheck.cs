@@ -38,6 +38,6 @@ internal static class UsageCheck
         return null;
     }
 
-    private static string Spell(CommandResult command) =>
+    public static string Spell(CommandResult command) =>
         command.Parent is CommandResult parent ? $"{Spell(parent)} {command.Command.Name}" : command.Command.Name;
 }

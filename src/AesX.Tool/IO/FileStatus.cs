@@ -14,15 +14,15 @@ internal enum FileKind
 }
 
 /// <summary>What a file is, and which one, however its name is spelled. Links are followed.</summary>
-internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode)
+/// <remarks>Two are equal if they are of the same file.</remarks>
+internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long? Length = null)
 {
     private const int StatusSize = 256;
     private const int EmptyPath = 0x1000;
-    private const uint TypeAndInode = 0x101;
+    private const uint TypeInodeAndSize = 0x301;
 
-    /// <summary>Whether writing to one would change the other.</summary>
-    public bool SharesContentWith(FileStatus? other) =>
-        Kind != FileKind.Stream && other is not null && Inode != 0 && Device == other.Device && Inode == other.Inode;
+    /// <summary>Whether writing to it would change what a reader of an equal one gets.</summary>
+    public bool HoldsContent => Kind != FileKind.Stream && Inode != 0;
 
     /// <summary>Null if nothing is there.</summary>
     /// <exception cref="IOException">It cannot be told. The message is the bare cause.</exception>
@@ -34,7 +34,7 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode)
         }
 
         Span<byte> status = stackalloc byte[StatusSize];
-        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(Libc.CurrentDirectory, path, 0, TypeAndInode, status)
+        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(Libc.CurrentDirectory, path, 0, TypeInodeAndSize, status)
             : IsIntel ? Libc.IntelMacStatus(path, status) : Libc.MacStatus(path, status);
         return result != 0 && Libc.LastError == Libc.NoEntry ? null : Parse(result, status);
     }
@@ -48,10 +48,27 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode)
 
         Span<byte> status = stackalloc byte[StatusSize];
         int descriptor = Libc.Number(handle);
-        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(descriptor, "", EmptyPath, TypeAndInode, status)
+        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(descriptor, "", EmptyPath, TypeInodeAndSize, status)
             : IsIntel ? Libc.IntelMacStatus(descriptor, status) : Libc.MacStatus(descriptor, status);
         return Parse(result, status);
     }
+
+    /// <summary>Null also where it cannot be told. Opening the file then reports why.</summary>
+    public static FileStatus? TryOf(string path)
+    {
+        try
+        {
+            return path == Input.Standard ? Of(StandardStreams.Borrow(StandardStreams.Input)) : Of(path);
+        }
+        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
+        {
+            return null;
+        }
+    }
+
+    public bool Equals(FileStatus? other) => other is not null && Device == other.Device && Inode == other.Inode;
+
+    public override int GetHashCode() => Inode.GetHashCode();
 
     private static bool IsIntel => RuntimeInformation.ProcessArchitecture == Architecture.X64;
 
@@ -71,7 +88,11 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode)
             6 => FileKind.BlockDevice,
             _ => FileKind.Stream,
         };
-        return new(kind, linux ? BitConverter.ToUInt64(status[136..]) : BitConverter.ToUInt32(status), BitConverter.ToUInt64(status[(linux ? 32 : 8)..]));
+        return new(
+            kind,
+            Device: linux ? BitConverter.ToUInt64(status[136..]) : BitConverter.ToUInt32(status),
+            Inode: BitConverter.ToUInt64(status[(linux ? 32 : 8)..]),
+            Length: kind == FileKind.Regular ? BitConverter.ToInt64(status[(linux ? 40 : 96)..]) : null);
     }
 
     private static FileStatus? OfWindowsPath(string path)
@@ -94,7 +115,7 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode)
     {
         Span<uint> information = stackalloc uint[13];
         return Kernel32.GetFileType(handle) == Kernel32.DiskFile && Kernel32.GetFileInformationByHandle(handle, information) != 0
-            ? new(FileKind.Regular, information[7], ((ulong)information[11] << 32) | information[12])
+            ? new(FileKind.Regular, information[7], ((ulong)information[11] << 32) | information[12], ((long)information[8] << 32) | information[9])
             : new(FileKind.Stream, 0, 0);
     }
 }

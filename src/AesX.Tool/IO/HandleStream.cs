@@ -16,7 +16,8 @@ internal sealed class HandleStream(SafeFileHandle handle, string name, bool exit
 
     public SafeFileHandle Handle => handle;
 
-    public bool IsTerminal => OperatingSystem.IsWindows() ? Kernel32.GetConsoleMode(handle, out _) != 0 : Libc.IsTerminal(Libc.Number(handle)) == 1;
+    public static bool IsTerminal(SafeFileHandle handle) =>
+        OperatingSystem.IsWindows() ? Kernel32.GetConsoleMode(handle, out _) != 0 : Libc.IsTerminal(Libc.Number(handle)) == 1;
 
     public override int Read(Span<byte> buffer)
     {

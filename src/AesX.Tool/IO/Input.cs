@@ -1,3 +1,4 @@
+using AesX.Pipelines;
 using AesX.Tool.Reporting;
 using Microsoft.Win32.SafeHandles;
 
@@ -26,7 +27,10 @@ internal sealed class Input : IDisposable
     public FileStatus Status { get; }
 
     /// <summary>It seeks if the file is a regular one.</summary>
-    public Stream Stream { get; }
+    public Stream Stream { get; private set; }
+
+    /// <summary>The bytes that are left, if that is known.</summary>
+    public long? Length => Stream.CanSeek ? Math.Max(0, Stream.Length - Stream.Position) : null;
 
     public static string NameOf(string path) => path == Standard ? "standard input" : Messages.Quote(path);
 
@@ -38,8 +42,25 @@ internal sealed class Input : IDisposable
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
-            throw ToolException.Io("read", NameOf(path), (exception.InnerException ?? exception).Message);
+            throw ToolException.Io("read", NameOf(path), exception);
         }
+    }
+
+    /// <summary>The next bytes, which stay to be read. There are fewer only at the end.</summary>
+    public byte[] Peek(int count)
+    {
+        byte[] next = new byte[count];
+        Array.Resize(ref next, Stream.ReadAtLeast(next, count, throwOnEndOfStream: false));
+        if (Stream.CanSeek)
+        {
+            Stream.Position -= next.Length;
+        }
+        else
+        {
+            Stream = new Replay(next, Stream);
+        }
+
+        return next;
     }
 
     public void Dispose() => Stream.Dispose();
@@ -50,4 +71,23 @@ internal sealed class Input : IDisposable
         { Kind: FileKind.Directory } => throw new IOException("It is a directory"),
         _ => File.OpenHandle(Paths.Resolve(path), share: FileShare.ReadWrite, options: FileOptions.SequentialScan),
     };
+
+    private sealed class Replay(ReadOnlyMemory<byte> first, Stream rest) : ForwardStream
+    {
+        public override bool CanRead => true;
+
+        public override int Read(Span<byte> buffer)
+        {
+            int count = Math.Min(first.Length, buffer.Length);
+            first.Span[..count].CopyTo(buffer);
+            first = first[count..];
+            return count > 0 ? count : rest.Read(buffer);
+        }
+
+        protected override void Dispose(bool disposing)
+        {
+            rest.Dispose();
+            base.Dispose(disposing);
+        }
+    }
 }

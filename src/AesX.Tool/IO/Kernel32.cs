@@ -23,6 +23,16 @@ internal static partial class Kernel32
     [LibraryImport(Library)]
     public static partial int GetConsoleMode(SafeFileHandle console, out uint mode);
 
+    [LibraryImport(Library)]
+    public static partial int SetConsoleMode(SafeFileHandle console, uint mode);
+
+    [LibraryImport(Library, EntryPoint = "CreateFileW", StringMarshalling = StringMarshalling.Utf16)]
+    public static partial SafeFileHandle CreateFile(string name, uint access, FileShare share, nint security, FileMode disposition, uint flags, nint template);
+
+    /// <summary>The counts are of UTF-16 characters.</summary>
+    [LibraryImport(Library, EntryPoint = "ReadConsoleW")]
+    public static partial int ReadConsole(SafeFileHandle console, Span<byte> buffer, int count, out int read, nint control);
+
     [LibraryImport(Library, SetLastError = true)]
     public static partial int ReadFile(SafeFileHandle file, Span<byte> buffer, int count, out int read, nint overlapped);
 

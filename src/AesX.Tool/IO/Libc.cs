@@ -32,6 +32,16 @@ internal static unsafe partial class Libc
     [LibraryImport(Library, EntryPoint = "isatty")]
     public static partial int IsTerminal(int descriptor);
 
+    [LibraryImport(Library, EntryPoint = "tcgetattr")]
+    public static partial int GetTerminalMode(int descriptor, Span<byte> mode);
+
+    [LibraryImport(Library, EntryPoint = "tcsetattr")]
+    public static partial int SetTerminalMode(int descriptor, int when, ReadOnlySpan<byte> mode);
+
+    /// <summary>The result is a variadic argument, which only Linux passes like any other.</summary>
+    [LibraryImport(Library, EntryPoint = "ioctl")]
+    public static partial int QueryDevice(int descriptor, nuint request, Span<ushort> result);
+
     /// <summary>Only for commands that take no argument.</summary>
     [LibraryImport(Library, EntryPoint = "fcntl")]
     public static partial int Control(int descriptor, int command);

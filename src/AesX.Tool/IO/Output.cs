@@ -30,7 +30,7 @@ internal sealed class Output : IDisposable
         _name = name;
         _pending = pending;
         Stream = _file = new HandleStream(handle, name);
-        if (_file.IsTerminal)
+        if (HandleStream.IsTerminal(handle))
         {
             Stream = content == Content.Ciphertext ? throw TerminalGuard.Refusal() : new TerminalGuard(_file);
         }
@@ -38,11 +38,17 @@ internal sealed class Output : IDisposable
 
     public Stream Stream { get; }
 
+    public bool IsTerminal => Stream is TerminalGuard;
+
+    /// <summary>Whether the shell has opened a file for it that others may read.</summary>
+    public bool IsSharedFile => !OperatingSystem.IsWindows() && FileStatus.Of(_file.Handle).Kind == FileKind.Regular &&
+        (File.GetUnixFileMode(_file.Handle) & (UnixFileMode.GroupRead | UnixFileMode.OtherRead)) != 0;
+
     /// <param name="path">A file, or <see cref="Standard"/>.</param>
     /// <param name="content">What will be written.</param>
     /// <param name="force">Whether an existing file may be replaced.</param>
     /// <param name="inputs">Files that must stay as they are, even so.</param>
-    public static Output Open(string path, Content content, bool force, params IReadOnlyCollection<FileStatus> inputs)
+    public static Output Open(string path, Content content, bool force, IReadOnlySet<FileStatus> inputs)
     {
         string name = path == Standard ? "standard output" : Messages.Quote(path);
         try
@@ -72,7 +78,7 @@ internal sealed class Output : IDisposable
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
-            throw Failure(name, exception);
+            throw ToolException.Io("write", name, exception);
         }
     }
 
@@ -85,7 +91,7 @@ internal sealed class Output : IDisposable
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
-            throw Failure(_name, exception);
+            throw ToolException.Io("write", _name, exception);
         }
     }
 
@@ -95,17 +101,11 @@ internal sealed class Output : IDisposable
         _pending?.Dispose();
     }
 
-    private static void RequireApart(FileStatus? output, IReadOnlyCollection<FileStatus> inputs, string name)
+    private static void RequireApart(FileStatus? output, IReadOnlySet<FileStatus> inputs, string name)
     {
-        foreach (FileStatus input in inputs)
+        if (output is { HoldsContent: true } && inputs.Contains(output))
         {
-            if (input.SharesContentWith(output))
-            {
-                throw ToolException.Usage($"Cannot write {name}: This command also reads it. Choose another output.");
-            }
+            throw ToolException.Usage($"Cannot write {name}: This command also reads it. Choose another output.");
         }
     }
-
-    // .NET puts the system's own words in the inner exception.
-    private static ToolException Failure(string name, Exception exception) => ToolException.Io("write", name, (exception.InnerException ?? exception).Message);
 }

@@ -39,6 +39,9 @@ internal static class Paths
         return path;
     }
 
+    /// <summary>Whether it is a name such as /dev/sda or /dev/fd/63, beside which no file belongs.</summary>
+    public static bool IsDevice(string path) => Path.GetDirectoryName(path) is "/dev" or "/dev/fd" or "/proc/self/fd" || FileStatus.TryOf(path)?.Kind == FileKind.BlockDevice;
+
     /// <summary>The open file that a resolved path such as /dev/fd/1 stands for.</summary>
     public static int? AsDescriptor(string resolved)
     {

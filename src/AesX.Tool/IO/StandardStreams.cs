@@ -13,6 +13,8 @@ internal static class StandardStreams
 
     public static TextWriter ErrorText => field ??= OperatingSystem.IsWindows() ? Console.Error : CreateWriter(Error, "standard error");
 
+    public static bool IsErrorTerminal => HandleStream.IsTerminal(Borrow(Error));
+
     /// <summary>Disposing it leaves the file open. If none was inherited, every use of it fails.</summary>
     public static SafeFileHandle Borrow(int descriptor)
     {

@@ -1,3 +1,5 @@
+using AesX.Files;
+
 namespace AesX.Tool.Reporting;
 
 /// <summary>Turns any exception into one line and an exit code.</summary>
@@ -10,8 +12,9 @@ internal static class Failures
         (ExitCode code, string message) = exception switch
         {
             ToolException known => (known.Code, known.Message),
-            InvalidDataException => (ExitCode.Damaged, About(input, exception.Message)),
-            IOException or UnauthorizedAccessException => (ExitCode.Failure, About(input, exception.Message)),
+            WrongSecretException => (ExitCode.WrongSecret, About(input, exception.Message)),
+            AesxFileException or InvalidDataException => (ExitCode.Damaged, About(input, exception.Message)),
+            IOException or UnauthorizedAccessException or InsufficientMemoryException => (ExitCode.Failure, About(input, exception.Message)),
             _ => (ExitCode.Failure, About(input, $"{exception.GetBaseException().Message} ({exception.GetBaseException().GetType().Name})")),
         };
         Messages.Error(message);

@@ -7,12 +7,24 @@ namespace AesX.Tool.Reporting;
 /// <summary>Lines on standard error.</summary>
 internal static class Messages
 {
-    public static void Error(string message) => Note($"aesx: {message}");
+    /// <summary>Whether only errors are shown.</summary>
+    public static bool Quiet { get; set; }
+
+    public static void Error(string message) => Print($"aesx: {message}");
 
     public static void Warning(string message) => Note($"aesx: warning: {message}");
 
     public static void Note(string line)
     {
+        if (!Quiet)
+        {
+            Print(line);
+        }
+    }
+
+    private static void Print(string line)
+    {
+        ProgressBar.Hide();
         try
         {
             StandardStreams.ErrorText.WriteLine(Printable(line));

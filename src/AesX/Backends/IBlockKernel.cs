@@ -32,4 +32,8 @@ internal unsafe interface IBlockKernel
     static virtual bool TryEncryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) => false;
 
     static virtual bool TryDecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) => false;
+
+    /// <summary>Does as many of a run's first blocks as it can do faster in one pass than in two, and returns their number.</summary>
+    static virtual int Ctr32AndHash<TGhash>(in KeySchedule keys, in HashedRun run)
+        where TGhash : struct, IGhashKernel => 0;
 }

@@ -7,7 +7,8 @@ internal static class Jit
 {
     /// <summary>
     /// A loop with its own inlining budget and registers, optimised on its first call. It must read no
-    /// static field: code compiled this way keeps a class-initialisation check for each.
+    /// static field: code compiled this way keeps a class-initialisation check for each. Whatever handles a
+    /// key is a root too, because unoptimised code leaves copies of its values on the stack.
     /// </summary>
     public const MethodImplOptions Root = MethodImplOptions.NoInlining | MethodImplOptions.AggressiveOptimization;
 

@@ -29,6 +29,7 @@ internal static unsafe class KeyExpansion
         TKernel.Prepare(keys);
     }
 
+    [MethodImpl(Jit.Root)]
     private static void ExpandAes<TKernel>(uint* words, int keyWords, int totalWords)
         where TKernel : struct, IBlockKernel
     {
@@ -51,6 +52,7 @@ internal static unsafe class KeyExpansion
         }
     }
 
+    [MethodImpl(Jit.Root)]
     private static void ExpandAes512<TKernel>(ulong* words, int keyWords, int totalWords)
         where TKernel : struct, IBlockKernel
     {

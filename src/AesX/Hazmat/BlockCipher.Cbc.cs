@@ -71,7 +71,7 @@ public sealed partial class BlockCipher
     /// <param name="threads">The most threads to use, or 0 for all cores. Short inputs use one.</param>
     /// <returns>The plaintext.</returns>
     /// <exception cref="ArgumentException">A length or option is wrong.</exception>
-    /// <exception cref="CryptographicException">The padding is not valid. Nothing has been written.</exception>
+    /// <exception cref="CryptographicException">The input is not whole blocks, or its padding is not valid. Nothing has been written.</exception>
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public byte[] DecryptCbc(ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, PaddingMode paddingMode = PaddingMode.PKCS7, int threads = 1) =>
         Decrypt(ciphertext, RequireIv(iv), paddingMode, threads);
@@ -85,7 +85,7 @@ public sealed partial class BlockCipher
     /// <param name="threads">The most threads to use, or 0 for all cores. Short inputs use one.</param>
     /// <returns>The length of the plaintext.</returns>
     /// <exception cref="ArgumentException">A length or option is wrong, or buffers overlap.</exception>
-    /// <exception cref="CryptographicException">The padding is not valid. Nothing has been written.</exception>
+    /// <exception cref="CryptographicException">The input is not whole blocks, or its padding is not valid. Nothing has been written.</exception>
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public int DecryptCbc(
         ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode = PaddingMode.PKCS7, int threads = 1) =>
@@ -101,7 +101,7 @@ public sealed partial class BlockCipher
     /// <param name="threads">The most threads to use, or 0 for all cores. Short inputs use one.</param>
     /// <returns>False, with nothing written, if the destination is too short.</returns>
     /// <exception cref="ArgumentException">A length or option is wrong, or buffers overlap.</exception>
-    /// <exception cref="CryptographicException">The padding is not valid. Nothing has been written.</exception>
+    /// <exception cref="CryptographicException">The input is not whole blocks, or its padding is not valid. Nothing has been written.</exception>
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public bool TryDecryptCbc(
         ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination, out int bytesWritten,

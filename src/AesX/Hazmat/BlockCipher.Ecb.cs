@@ -64,7 +64,7 @@ public sealed partial class BlockCipher
     /// <param name="threads">The most threads to use, or 0 for all cores. Short inputs use one.</param>
     /// <returns>The plaintext.</returns>
     /// <exception cref="ArgumentException">A length or option is wrong.</exception>
-    /// <exception cref="CryptographicException">The padding is not valid. Nothing has been written.</exception>
+    /// <exception cref="CryptographicException">The input is not whole blocks, or its padding is not valid. Nothing has been written.</exception>
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public byte[] DecryptEcb(ReadOnlySpan<byte> ciphertext, PaddingMode paddingMode, int threads = 1) =>
         Decrypt(ciphertext, iv: [], paddingMode, threads);
@@ -76,7 +76,7 @@ public sealed partial class BlockCipher
     /// <param name="threads">The most threads to use, or 0 for all cores. Short inputs use one.</param>
     /// <returns>The length of the plaintext.</returns>
     /// <exception cref="ArgumentException">A length or option is wrong, or buffers overlap.</exception>
-    /// <exception cref="CryptographicException">The padding is not valid. Nothing has been written.</exception>
+    /// <exception cref="CryptographicException">The input is not whole blocks, or its padding is not valid. Nothing has been written.</exception>
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public int DecryptEcb(ReadOnlySpan<byte> ciphertext, Span<byte> destination, PaddingMode paddingMode, int threads = 1) =>
         Decrypt(ciphertext, iv: [], destination, paddingMode, threads);
@@ -89,7 +89,7 @@ public sealed partial class BlockCipher
     /// <param name="threads">The most threads to use, or 0 for all cores. Short inputs use one.</param>
     /// <returns>False, with nothing written, if the destination is too short.</returns>
     /// <exception cref="ArgumentException">A length or option is wrong, or buffers overlap.</exception>
-    /// <exception cref="CryptographicException">The padding is not valid. Nothing has been written.</exception>
+    /// <exception cref="CryptographicException">The input is not whole blocks, or its padding is not valid. Nothing has been written.</exception>
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public bool TryDecryptEcb(ReadOnlySpan<byte> ciphertext, Span<byte> destination, PaddingMode paddingMode, out int bytesWritten, int threads = 1) =>
         TryDecrypt(ciphertext, iv: [], destination, paddingMode, threads, out bytesWritten);

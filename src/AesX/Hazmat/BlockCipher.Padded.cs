@@ -42,7 +42,7 @@ public sealed partial class BlockCipher
     {
         int length = GetPaddedLength(plaintext.Length, paddingMode, nameof(plaintext));
         ArgumentOutOfRangeException.ThrowIfNegative(threads);
-        Require.SafeOverlap(plaintext, iv, destination);
+        Require.SafeOverlap(plaintext, iv, destination[..Math.Min(length, destination.Length)]);
         using ExpandedKey.Lease key = _key.Acquire(this);
         if (destination.Length < length)
         {
@@ -86,9 +86,9 @@ public sealed partial class BlockCipher
         ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode, int threads, out int length)
     {
         Require.KnownPadding(paddingMode);
-        Require.WholeBlocks(ciphertext.Length, BlockSizeInBytes, nameof(ciphertext));
+        Require.WholeCiphertext(ciphertext.Length, BlockSizeInBytes);
         ArgumentOutOfRangeException.ThrowIfNegative(threads);
-        Require.SafeOverlap(ciphertext, iv, destination);
+        Require.SafeOverlap(ciphertext, iv, destination[..Math.Min(ciphertext.Length, destination.Length)]);
         using ExpandedKey.Lease key = _key.Acquire(this);
         return PaddedModes.TryDecrypt(key, iv, ciphertext, destination, paddingMode, threads, out length);
     }

@@ -40,7 +40,7 @@ public sealed partial class BlockCipher : IDisposable
     /// <exception cref="ArgumentException">The key has another length.</exception>
     public static BlockCipher CreateAes(ReadOnlySpan<byte> key)
     {
-        Require.KeySize(key, key.Length is 16 or 24 or 32, "AES", "16, 24 or 32");
+        Require.AesKey(key);
         return new BlockCipher(Engines.Aes, key);
     }
 
@@ -87,12 +87,8 @@ public sealed partial class BlockCipher : IDisposable
         Require.OneBlock(initialCounter, BlockSizeInBytes);
         ArgumentOutOfRangeException.ThrowIfNegative(offset);
         ArgumentOutOfRangeException.ThrowIfNegative(threads);
+        destination = Require.Room(destination, source.Length);
         Require.SafeOverlap(source, initialCounter, destination);
-        if (destination.Length < source.Length)
-        {
-            Require.ThrowTooShort(destination, source.Length);
-        }
-
         using ExpandedKey.Lease key = _key.Acquire(this);
         fixed (byte* counter = initialCounter, input = source, output = destination)
         {

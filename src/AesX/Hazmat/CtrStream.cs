@@ -1,5 +1,6 @@
 using System.Buffers;
 using System.Security.Cryptography;
+using AesX.Pipelines;
 
 namespace AesX.Hazmat;
 
@@ -9,7 +10,7 @@ namespace AesX.Hazmat;
 /// <remarks>
 /// <para>
 /// Nothing detects tampering. Writing twice at one position uses its key stream twice, which reveals the XOR
-/// of both versions to anyone who sees them. A gap left by seeking past the end, or by
+/// of both versions to anyone who sees them. So does appending without an <c>offset</c>. A gap left by seeking past the end, or by
 /// <see cref="SetLength"/>, reads back as the key stream itself.
 /// </para>
 /// <para>
@@ -27,26 +28,29 @@ public sealed class CtrStream : Stream
     private readonly bool _leaveOpen;
     private readonly bool _seekable;
     private readonly long _origin;
+    private readonly long _offset;
     private long _position;
     private bool _hasRead;
     private bool _hasWritten;
     private bool _outOfStep;
     private bool _disposed;
 
-    /// <summary>Wraps a stream, whose present position becomes position 0 and the start of the key stream.</summary>
+    /// <summary>Wraps a stream, whose present position becomes position 0.</summary>
     /// <param name="stream">
     /// The stream to read or write. If it cannot seek, the first transfer fixes the direction: two directions
     /// need two counters.
     /// </param>
     /// <param name="cipher">The key. It stays the caller's, and must not be disposed before this stream.</param>
-    /// <param name="initialCounter">The counter block for position 0. It is copied.</param>
+    /// <param name="initialCounter">The first counter block of the key stream. It is copied.</param>
     /// <param name="leaveOpen">Whether <paramref name="stream"/> stays open when this one is disposed.</param>
+    /// <param name="offset">The byte of the key stream at position 0. To append to a file, or to read a range, give that position.</param>
     /// <exception cref="ArgumentException">The counter is not one block, or the stream is closed.</exception>
-    public CtrStream(Stream stream, BlockCipher cipher, ReadOnlySpan<byte> initialCounter, bool leaveOpen = false)
+    public CtrStream(Stream stream, BlockCipher cipher, ReadOnlySpan<byte> initialCounter, bool leaveOpen = false, long offset = 0)
     {
         ArgumentNullException.ThrowIfNull(stream);
         ArgumentNullException.ThrowIfNull(cipher);
         Require.OneBlock(initialCounter, cipher.BlockSizeInBytes);
+        ArgumentOutOfRangeException.ThrowIfNegative(offset);
         if (!stream.CanRead && !stream.CanWrite)
         {
             throw new ArgumentException("The stream can be neither read nor written.", nameof(stream));
@@ -56,6 +60,7 @@ public sealed class CtrStream : Stream
         _cipher = cipher;
         _initialCounter = initialCounter.ToArray();
         _leaveOpen = leaveOpen;
+        _offset = offset;
         _seekable = stream.CanSeek;
         _origin = _seekable ? stream.Position : 0;
     }
@@ -99,21 +104,9 @@ public sealed class CtrStream : Stream
     public override long Seek(long offset, SeekOrigin origin)
     {
         EnsureSeekable();
-        long start = origin switch
-        {
-            SeekOrigin.Begin => 0,
-            SeekOrigin.Current => _position,
-            SeekOrigin.End => Length,
-            _ => throw new ArgumentOutOfRangeException(nameof(origin)),
-        };
-        ArgumentOutOfRangeException.ThrowIfGreaterThan(offset, long.MaxValue - _origin - start);
-        if (start + offset < 0)
-        {
-            throw new IOException("The position would be before the start of the stream.");
-        }
-
-        _inner.Position = _origin + start + offset;
-        return _position = start + offset;
+        long target = Seeking.GetTarget(this, offset, origin, long.MaxValue - Math.Max(_origin, _offset));
+        _inner.Position = _origin + target;
+        return _position = target;
     }
 
     /// <inheritdoc/>
@@ -161,6 +154,20 @@ public sealed class CtrStream : Stream
         StartRead();
         int count = await _inner.ReadAsync(buffer, cancellationToken).ConfigureAwait(false);
         return FinishRead(buffer.Span[..count]);
+    }
+
+    /// <inheritdoc/>
+    public override void CopyTo(Stream destination, int bufferSize)
+    {
+        ValidateCopyToArguments(destination, bufferSize);
+        Io.Finish(ClearedCopy.RunAsync(this, destination, bufferSize, Io.Blocking()));
+    }
+
+    /// <inheritdoc/>
+    public override Task CopyToAsync(Stream destination, int bufferSize, CancellationToken cancellationToken)
+    {
+        ValidateCopyToArguments(destination, bufferSize);
+        return ClearedCopy.RunAsync(this, destination, bufferSize, Io.Async(cancellationToken)).AsTask();
     }
 
     /// <inheritdoc/>
@@ -289,7 +296,7 @@ public sealed class CtrStream : Stream
 
     private void Transform(ReadOnlySpan<byte> source, Span<byte> destination)
     {
-        _cipher.TransformCtr(_initialCounter, source, destination, _position);
+        _cipher.TransformCtr(_initialCounter, source, destination, checked(_offset + _position));
         _position += source.Length;
     }
 

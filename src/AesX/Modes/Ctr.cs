@@ -34,15 +34,22 @@ internal static unsafe class Ctr<TKernel>
                 // Kernels count in 32 bits, so a run ends where those carry.
                 advance = Math.Min((uint)(length / BlockSize), (1UL << 32) - ReadLow32(counter));
                 run = (int)advance * BlockSize;
-                if (!TKernel.TryCtr32(keys, counter, source, destination, (int)advance))
-                {
-                    TransformThroughScratch(keys, counter, source, destination, run);
-                }
+                TransformBlocks(keys, counter, source, destination, run);
             }
 
             source += run;
             destination += run;
             length -= run;
+        }
+    }
+
+    /// <summary>Whole blocks, in which only the last 32 bits count, and wrap. Nothing here branches on the counter.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static void TransformBlocks(in KeySchedule keys, byte* counter, byte* source, byte* destination, int length)
+    {
+        if (!TKernel.TryCtr32(keys, counter, source, destination, (int)((uint)length / BlockSize)))
+        {
+            TransformThroughScratch(keys, counter, source, destination, length);
         }
     }
 
@@ -65,7 +72,7 @@ internal static unsafe class Ctr<TKernel>
     private static uint ReadLow32(byte* counter) => BinaryPrimitives.ReadUInt32BigEndian(Low32(counter));
 
     [MethodImpl(Jit.Root)]
-    private static void TransformPartialBlock(in KeySchedule keys, byte* counter, int skip, byte* source, byte* destination, int length)
+    public static void TransformPartialBlock(in KeySchedule keys, byte* counter, int skip, byte* source, byte* destination, int length)
     {
         byte* keyStream = stackalloc byte[BlockSizes.Largest];
         TKernel.Encrypt(keys, counter, keyStream, 1);

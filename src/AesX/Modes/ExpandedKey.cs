@@ -11,28 +11,28 @@ namespace AesX.Modes;
 internal sealed unsafe class ExpandedKey : SafeHandle
 {
     private readonly KeySchedule _schedule;
+    private readonly byte* _extra;
     private readonly int _size;
 
     // SafeHandle alone would go on granting leases for as long as they overlap.
     private volatile bool _disposed;
 
-    public ExpandedKey(ModeEngine engine, ReadOnlySpan<byte> key)
+    public ExpandedKey(ModeEngine engine, ReadOnlySpan<byte> key, int extraSize = 0)
         : base(invalidHandleValue: 0, ownsHandle: true)
     {
         Engine = engine;
-        int rounds = KeyExpansion.GetRounds(engine.BlockSize, key.Length);
-        int roundKeysSize = (rounds + 1) * engine.BlockSize;
-        _size = Bytes.CacheLine + roundKeysSize + Bytes.CacheLine + engine.GetPreparedSize(rounds);
+        _size = engine.GetKeyMemorySize(key.Length, extraSize);
         SetHandle((nint)NativeMemory.Alloc((nuint)_size));
-        byte* roundKeys = Bytes.AlignUp((byte*)handle);
-        _schedule = new KeySchedule(roundKeys, Bytes.AlignUp(roundKeys + roundKeysSize), rounds);
-        engine.ExpandKey(key, _schedule);
+        _schedule = engine.ExpandKey(key, (byte*)handle, out _extra);
         GC.KeepAlive(this);
     }
 
     public ModeEngine Engine { get; }
 
     public override bool IsInvalid => handle == 0;
+
+    /// <summary>For its maker to fill the extra memory, before anyone else can dispose the key. It is not released.</summary>
+    public Lease Unshared => new(this);
 
     /// <summary>Keeps the schedule intact until the lease is disposed.</summary>
     /// <param name="owner">The public object to name if the key has been disposed.</param>
@@ -63,6 +63,9 @@ internal sealed unsafe class ExpandedKey : SafeHandle
         public ModeEngine Engine => key.Engine;
 
         public ref readonly KeySchedule Schedule => ref key._schedule;
+
+        /// <summary>The mode's own key material.</summary>
+        public byte* Extra => key._extra;
 
         public void Dispose() => key.DangerousRelease();
     }

@@ -12,9 +12,28 @@ internal abstract unsafe class ModeEngine(string name, int blockSize)
 
     public int BlockSize { get; } = blockSize;
 
-    public abstract int GetPreparedSize(int rounds);
+    /// <summary>This cipher with the fastest GHASH.</summary>
+    public GcmEngine Gcm => field ??= SupportedGcm().First();
 
-    public abstract void ExpandKey(ReadOnlySpan<byte> key, in KeySchedule keys);
+    public abstract IEnumerable<GcmEngine> SupportedGcm();
+
+    /// <summary>The memory that <see cref="ExpandKey"/> needs, with room for a mode's own key material.</summary>
+    public int GetKeyMemorySize(int keySize, int extraSize)
+    {
+        int rounds = KeyExpansion.GetRounds(BlockSize, keySize);
+        return (3 * Bytes.CacheLine) + ((rounds + 1) * BlockSize) + GetPreparedSize(rounds) + extraSize;
+    }
+
+    /// <summary>The memory needs no alignment, and each part of it gets that of a cache line.</summary>
+    public KeySchedule ExpandKey(ReadOnlySpan<byte> key, byte* memory, out byte* extra)
+    {
+        int rounds = KeyExpansion.GetRounds(BlockSize, key.Length);
+        byte* roundKeys = Bytes.AlignUp(memory), prepared = Bytes.AlignUp(roundKeys + ((rounds + 1) * BlockSize));
+        extra = Bytes.AlignUp(prepared + GetPreparedSize(rounds));
+        var keys = new KeySchedule(roundKeys, prepared, rounds);
+        Fill(key, keys);
+        return keys;
+    }
 
     public abstract void EncryptEcb(in KeySchedule keys, byte* source, byte* destination, int length);
 
@@ -25,14 +44,16 @@ internal abstract unsafe class ModeEngine(string name, int blockSize)
     public abstract void DecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int length);
 
     public abstract void TransformCtr(in KeySchedule keys, byte* initialCounter, ulong offset, byte* source, byte* destination, int length);
+
+    protected abstract int GetPreparedSize(int rounds);
+
+    protected abstract void Fill(ReadOnlySpan<byte> key, in KeySchedule keys);
 }
 
 internal sealed unsafe class ModeEngine<TKernel>(string name) : ModeEngine(name, TKernel.BlockSize)
     where TKernel : struct, IBlockKernel
 {
-    public override int GetPreparedSize(int rounds) => TKernel.GetPreparedSize(rounds);
-
-    public override void ExpandKey(ReadOnlySpan<byte> key, in KeySchedule keys) => KeyExpansion.Expand<TKernel>(key, keys);
+    public override IEnumerable<GcmEngine> SupportedGcm() => GcmEngine.Supported<TKernel>(this);
 
     public override void EncryptEcb(in KeySchedule keys, byte* source, byte* destination, int length) =>
         TKernel.Encrypt(keys, source, destination, length / TKernel.BlockSize);
@@ -48,4 +69,8 @@ internal sealed unsafe class ModeEngine<TKernel>(string name) : ModeEngine(name,
 
     public override void TransformCtr(in KeySchedule keys, byte* initialCounter, ulong offset, byte* source, byte* destination, int length) =>
         Ctr<TKernel>.Transform(keys, initialCounter, offset, source, destination, length);
+
+    protected override int GetPreparedSize(int rounds) => TKernel.GetPreparedSize(rounds);
+
+    protected override void Fill(ReadOnlySpan<byte> key, in KeySchedule keys) => KeyExpansion.Expand<TKernel>(key, keys);
 }

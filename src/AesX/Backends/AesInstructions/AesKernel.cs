@@ -13,10 +13,12 @@ internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
 {
     public static int BlockSize => BlockSizes.Aes;
 
+    [MethodImpl(Jit.Inline)]
     public static uint SubWord(uint word) => Rounds<TEncrypt>.SubWord(word);
 
     public static int GetPreparedSize(int rounds) => (rounds + 1) * BlockSize;
 
+    [MethodImpl(Jit.Root)]
     public static void Prepare(in KeySchedule keys)
     {
         Vector128<byte>* forward = Forward(keys);
@@ -43,6 +45,10 @@ internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
         BlockPipeline<TEncrypt, Ctr32Flow>.Run(Forward(keys), keys.Rounds, new(Vector128.Load(counter)), source, destination, blocks);
         return true;
     }
+
+    [MethodImpl(Jit.Inline)]
+    public static int Ctr32AndHash<TGhash>(in KeySchedule keys, in HashedRun run)
+        where TGhash : struct, IGhashKernel => TGhash.Stitch<TEncrypt>(keys, run);
 
     [MethodImpl(Jit.Inline)]
     public static bool TryDecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks)

@@ -135,6 +135,7 @@ internal unsafe struct QuarteredState
         _odd1 = Rounds<TRounds>.WholeLast(_odd1, KeyQuarter(key, 3));
     }
 
+    [MethodImpl(Jit.Inline)]
     public void InverseMixQuarters<TRounds>()
         where TRounds : struct, IInverseRoundInstructions
     {

@@ -41,6 +41,7 @@ internal readonly unsafe struct NarrowLayout<TShape> : ISlicedLayout
 
     public static int KeySize => Size;
 
+    [MethodImpl(Jit.Root)]
     public static void SliceKey(byte* roundKey, byte* key)
     {
         byte* repeated = stackalloc byte[Size];

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace AesX.Backends.Portable;
 
 /// <summary>The whole S-box on ordinary bytes, by way of <see cref="SboxCircuit"/>.</summary>
@@ -8,6 +10,7 @@ internal static unsafe class SlicedSbox
 
     private const uint LowBits = 0x01010101;
 
+    [MethodImpl(Jit.Root)]
     public static uint SubWord(uint word)
     {
         ulong* planes = stackalloc ulong[8];

@@ -28,6 +28,7 @@ internal readonly unsafe struct WideAes512Layout<T, TOps> : ISlicedLayout
 
     private static int Lanes => sizeof(T) / sizeof(ulong);
 
+    [MethodImpl(Jit.Root)]
     public static void SliceKey(byte* roundKey, byte* key)
     {
         for (int word = 0; word < Words; word++)

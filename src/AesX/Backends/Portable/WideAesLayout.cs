@@ -34,6 +34,7 @@ internal readonly unsafe struct WideAesLayout<T, TOps> : ISlicedLayout
 
     public static int KeySize => Words * BlockSizes.Aes;
 
+    [MethodImpl(Jit.Root)]
     public static void SliceKey(byte* roundKey, byte* key)
     {
         Vector128<int> columns = Vector128.Load(roundKey).AsInt32();

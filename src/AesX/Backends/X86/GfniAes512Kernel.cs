@@ -26,10 +26,12 @@ internal readonly unsafe struct GfniAes512Kernel : IBlockKernel
 
     public static int BlockSize => BlockSizes.Aes512;
 
+    [MethodImpl(Jit.Inline)]
     public static uint SubWord(uint word) => GfniSteps.SubBytes(Vector512.Create(word).AsByte()).AsUInt32().ToScalar();
 
     public static int GetPreparedSize(int rounds) => 2 * (rounds + 1) * BlockSize;
 
+    [MethodImpl(Jit.Root)]
     public static void Prepare(in KeySchedule keys)
     {
         var standard = (Vector512<byte>*)keys.RoundKeys;

@@ -12,8 +12,8 @@ namespace AesX.Pipelines;
 /// <summary>Runs a transform from one stream to another, in constant memory.</summary>
 internal sealed class BatchPipeline : IDisposable
 {
-    /// <summary>Long enough to hide a system call, and with its output short enough for a second-level cache.</summary>
-    private const int TargetBatchSize = 256 * 1024;
+    /// <summary>Long enough to hide a system call, and with tags or padding still within a pooled 256 KiB.</summary>
+    private const int TargetBatchSize = 252 * 1024;
 
     /// <summary>Bounds memory. Streams are read and written by one thread at a time, so more would only wait.</summary>
     private const int MaxWorkers = 32;
@@ -38,7 +38,7 @@ internal sealed class BatchPipeline : IDisposable
     {
         _transform = transform;
         _transfer = transfer;
-        _batchSize = (TargetBatchSize / transform.UnitSize * transform.UnitSize) + transform.Lookahead;
+        _batchSize = (Math.Max(1, TargetBatchSize / transform.UnitSize) * transform.UnitSize) + transform.Lookahead;
         _carry = new byte[Batch.HistorySize + transform.UnitSize + transform.Lookahead];
         _stopReading = CancellationTokenSource.CreateLinkedTokenSource(transfer.Io.Cancellation);
         int workers = Math.Min(transfer.Threads == 0 ? Environment.ProcessorCount : transfer.Threads, MaxWorkers);
@@ -58,7 +58,7 @@ internal sealed class BatchPipeline : IDisposable
         await pipeline.WorkAsync(0, pipeline.NewBatch()).ConfigureAwait(false);
         foreach (Task helper in pipeline._helpers)
         {
-            await transfer.Io.JoinAsync(helper).ConfigureAwait(false);
+            await pipeline.WaitAsync(helper).ConfigureAwait(false);
         }
 
         if (pipeline._failure?.SourceException is OperationCanceledException)
@@ -82,25 +82,25 @@ internal sealed class BatchPipeline : IDisposable
     // Its starter allocates the batch, because a worker that failed before its first turn would stall the ring.
     private async ValueTask WorkAsync(int worker, Batch ownBatch)
     {
-        int next = (worker + 1) % _readTurns.Length;
         using Batch batch = ownBatch;
         for (bool isLast = false; !isLast;)
         {
-            await _transfer.Io.WaitAsync(_readTurns[worker]).ConfigureAwait(false);
+            await WaitAsync(_readTurns[worker].WaitAsync()).ConfigureAwait(false);
             if (_readingHasEnded || Volatile.Read(ref _failure) is not null)
             {
-                _readTurns[next].Release();
+                _readTurns[After(worker)].Release();
                 return;
             }
 
             Exception? failure = await ReadAsync(batch).ConfigureAwait(false);
             failure ??= _transform.IsSerial ? Transform(batch) : null;
             isLast = _readingHasEnded = failure is not null || batch.IsLast;
+            int next = After(worker);
             _readTurns[next].Release();
 
             failure ??= _transform.IsSerial ? null : Transform(batch);
 
-            await _transfer.Io.WaitAsync(_writeTurns[worker]).ConfigureAwait(false);
+            await WaitAsync(_writeTurns[worker].WaitAsync()).ConfigureAwait(false);
             if (_failure is null && (await WriteAsync(batch).ConfigureAwait(false) ?? failure) is { } first)
             {
                 Volatile.Write(ref _failure, ExceptionDispatchInfo.Capture(first));
@@ -109,6 +109,27 @@ internal sealed class BatchPipeline : IDisposable
 
             _writeTurns[next].Release();
         }
+    }
+
+    // Until a stream has proved long, the first worker is alone in the ring.
+    private int After(int worker) => _helpers.Count == 0 ? 0 : (worker + 1) % _readTurns.Length;
+
+    // Nothing cuts this short, not even Thread.Interrupt: a turn that was skipped would never be passed on.
+    private async ValueTask WaitAsync(Task task)
+    {
+        while (!task.IsCompleted)
+        {
+            try
+            {
+                await _transfer.Io.WaitAsync(task).ConfigureAwait(false);
+            }
+            catch (ThreadInterruptedException interruption)
+            {
+                Interlocked.CompareExchange(ref _failure, ExceptionDispatchInfo.Capture(interruption), null);
+            }
+        }
+
+        await task.ConfigureAwait(false);
     }
 
     // Takes what the source has ready instead of filling the batch, so that a slow pipe is not held back.
@@ -128,7 +149,7 @@ internal sealed class BatchPipeline : IDisposable
             _position += batch.InputLength;
             _carryLength = filled - batch.InputLength;
             window[batch.InputLength..filled].CopyTo(_carry);
-            if (batch.Position == 0 && !batch.IsLast)
+            if (_helpers.Count == 0 && _position >= _batchSize && !batch.IsLast)
             {
                 StartHelpers();
             }

@@ -11,6 +11,7 @@ internal sealed class Batch(int inputSize, int outputSize) : IDisposable
 
     private readonly byte[] _input = ArrayPool<byte>.Shared.Rent(HistorySize + inputSize);
     private readonly byte[] _output = ArrayPool<byte>.Shared.Rent(outputSize);
+    private int _outputLength;
 
     /// <summary>Where the input starts in the source.</summary>
     public long Position { get; set; }
@@ -21,7 +22,7 @@ internal sealed class Batch(int inputSize, int outputSize) : IDisposable
     public bool IsLast { get; set; }
 
     /// <summary>How much output is good. It is written even if the transform then throws.</summary>
-    public int OutputLength { get; set; }
+    public ref int OutputLength => ref _outputLength;
 
     /// <summary>The history, and then room for the input.</summary>
     public Memory<byte> Window => _input.AsMemory(0, HistorySize + inputSize);

@@ -14,13 +14,10 @@ internal sealed record Transfer(Stream Source, Stream Destination, int Threads, 
         return new(source, destination, threads, progress, io);
     }
 
-    public static void RequireReadable(Stream stream, [CallerArgumentExpression(nameof(stream))] string name = "")
+    public static Stream RequireReadable(Stream stream, [CallerArgumentExpression(nameof(stream))] string name = "")
     {
         ArgumentNullException.ThrowIfNull(stream, name);
-        if (!stream.CanRead)
-        {
-            throw new ArgumentException("The stream must be readable.", name);
-        }
+        return stream.CanRead ? stream : throw new ArgumentException("The stream must be readable.", name);
     }
 
     public static void RequireWritable(Stream stream, [CallerArgumentExpression(nameof(stream))] string name = "")

@@ -35,6 +35,14 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
             : new(source.ReadAtLeast(buffer.Span, minimum, throwOnEndOfStream: false));
     }
 
+    /// <summary>Shorter only at the end of the stream.</summary>
+    public async ValueTask<byte[]> ReadUpToAsync(Stream source, int count)
+    {
+        byte[] bytes = new byte[count];
+        Array.Resize(ref bytes, await ReadAtLeastAsync(source, bytes, count).ConfigureAwait(false));
+        return bytes;
+    }
+
     public ValueTask WriteAsync(Stream destination, ReadOnlyMemory<byte> bytes)
     {
         Cancellation.ThrowIfCancellationRequested();
@@ -58,15 +66,14 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
         return default;
     }
 
-    /// <summary>Not cancellable: a turn that was skipped would never be passed on.</summary>
-    public ValueTask WaitAsync(SemaphoreSlim turn)
+    public ValueTask DisposeAsync(Stream stream)
     {
         if (IsAsync)
         {
-            return new(turn.WaitAsync(CancellationToken.None));
+            return stream.DisposeAsync();
         }
 
-        turn.Wait(CancellationToken.None);
+        stream.Dispose();
         return default;
     }
 
@@ -75,14 +82,14 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
         ? Task.Run(() => work().AsTask(), CancellationToken.None)
         : Task.Factory.StartNew(() => Finish(work()), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
 
-    public ValueTask JoinAsync(Task started)
+    public ValueTask WaitAsync(Task task)
     {
         if (IsAsync)
         {
-            return new(started);
+            return new(task);
         }
 
-        started.GetAwaiter().GetResult();
+        task.GetAwaiter().GetResult();
         return default;
     }
 }

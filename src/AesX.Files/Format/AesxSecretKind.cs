@@ -1,0 +1,11 @@
+namespace AesX.Files;
+
+/// <summary>What opens an .aesx file.</summary>
+public enum AesxSecretKind
+{
+    /// <summary>32 random bytes.</summary>
+    Key = 1,
+
+    /// <summary>Text, stretched with Argon2id.</summary>
+    Passphrase = 2,
+}

@@ -1,0 +1,92 @@
+using System.Text;
+using AesX.Pipelines;
+
+namespace AesX.Files;
+
+/// <summary>A passphrase that was read from the first line of a file. Disposing it clears it.</summary>
+public sealed class PassphraseFile : IDisposable
+{
+    private readonly SecretText _line;
+    private bool _disposed;
+
+    private PassphraseFile(SecretText line, bool endsInCarriageReturn) => (_line, EndsInCarriageReturn) = (line, endsInCarriageReturn);
+
+    /// <summary>The line without its end. Spaces are part of it.</summary>
+    /// <exception cref="ObjectDisposedException">It has been cleared.</exception>
+    public ReadOnlySpan<char> Passphrase
+    {
+        get
+        {
+            ObjectDisposedException.ThrowIf(_disposed, this);
+            return _line.Span;
+        }
+    }
+
+    /// <summary>Whether the line ended as on Windows. OpenSSL on Linux takes that CR for part of the passphrase.</summary>
+    public bool EndsInCarriageReturn { get; }
+
+    /// <summary>Reads UTF-8, or UTF-16 with a byte order mark. It does not wait for more once it has a line.</summary>
+    /// <param name="source">The file, which stays open.</param>
+    /// <exception cref="FormatException">The line is empty, is longer than 64 KiB, or is not valid text.</exception>
+    public static PassphraseFile Read(Stream source)
+    {
+        Transfer.RequireReadable(source);
+        using var buffer = new SecretBytes(SecretText.LongestFile);
+        for (int length = 0; length < SecretText.LongestFile;)
+        {
+            int read = source.Read(buffer.Span[length..]);
+            length += read;
+            ReadOnlySpan<byte> content = buffer.Span[..length];
+            Encoding encoding = SecretText.TakeEncoding(ref content);
+            int end = FindLineEnd(content, encoding, out bool isCarriageReturn);
+            if (end >= 0 || read == 0)
+            {
+                return new PassphraseFile(Decode(end < 0 ? content : content[..end], encoding), isCarriageReturn);
+            }
+        }
+
+        throw new FormatException("Its first line is longer than 64 KiB.");
+    }
+
+    /// <summary>Clears the passphrase.</summary>
+    public void Dispose()
+    {
+        _disposed = true;
+        _line.Dispose();
+    }
+
+    // Before decoding, so that whatever follows the first line cannot matter.
+    private static int FindLineEnd(ReadOnlySpan<byte> content, Encoding encoding, out bool isCarriageReturn)
+    {
+        byte[] carriageReturn = encoding.GetBytes("\r"), lineFeed = encoding.GetBytes("\n");
+        for (int at = 0; at < content.Length; at += lineFeed.Length)
+        {
+            isCarriageReturn = content[at..].StartsWith(carriageReturn);
+            if (isCarriageReturn || content[at..].StartsWith(lineFeed))
+            {
+                return at;
+            }
+        }
+
+        isCarriageReturn = false;
+        return -1;
+    }
+
+    private static SecretText Decode(ReadOnlySpan<byte> line, Encoding encoding)
+    {
+        if (line.IsEmpty)
+        {
+            throw new FormatException("Its first line is empty, and an empty passphrase is refused.");
+        }
+
+        // A zero means UTF-16 without its mark, UTF-32, or a binary key.
+        SecretText? text = SecretText.TryDecode(line, encoding);
+        if (text is null || text.Span.Contains('\0'))
+        {
+            text?.Dispose();
+            throw new FormatException("Its first line is neither valid UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.");
+        }
+
+        return text;
+    }
+}

@@ -1,0 +1,52 @@
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace AesX.Files;
+
+/// <summary>The text of a key or passphrase file, in memory that is cleared on dispose.</summary>
+internal sealed class SecretText : IDisposable
+{
+    /// <summary>More than any such file needs, so that a wrong name cannot fill the memory.</summary>
+    public const int LongestFile = 64 * 1024;
+
+    private readonly SecretBytes _characters;
+
+    private SecretText(int length) => _characters = new SecretBytes(length * sizeof(char));
+
+    public static Encoding StrictUtf8 { get; } = new UTF8Encoding(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
+
+    public Span<char> Span => MemoryMarshal.Cast<byte, char>(_characters.Span);
+
+    /// <summary>Takes off a byte order mark. Without one the text is UTF-8.</summary>
+    public static Encoding TakeEncoding(ref ReadOnlySpan<byte> content)
+    {
+        if (content is [0xFF, 0xFE, ..] or [0xFE, 0xFF, ..])
+        {
+            Encoding utf16 = StrictUtf16(bigEndian: content[0] == 0xFE);
+            content = content[2..];
+            return utf16;
+        }
+
+        content = content is [0xEF, 0xBB, 0xBF, ..] ? content[3..] : content;
+        return StrictUtf8;
+    }
+
+    public static Encoding StrictUtf16(bool bigEndian) => new UnicodeEncoding(bigEndian, byteOrderMark: false, throwOnInvalidBytes: true);
+
+    /// <summary>Null if the bytes are not valid in a strict encoding.</summary>
+    public static SecretText? TryDecode(ReadOnlySpan<byte> content, Encoding encoding)
+    {
+        try
+        {
+            var text = new SecretText(encoding.GetCharCount(content));
+            encoding.GetChars(content, text.Span);
+            return text;
+        }
+        catch (DecoderFallbackException)
+        {
+            return null;
+        }
+    }
+
+    public void Dispose() => _characters.Dispose();
+}

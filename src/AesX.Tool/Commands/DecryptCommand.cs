@@ -1,0 +1,80 @@
+using System.CommandLine;
+using System.Security.Cryptography;
+using AesX.Files;
+using AesX.Tool.IO;
+using AesX.Tool.Reporting;
+using AesX.Tool.Secrets;
+
+namespace AesX.Tool.Commands;
+
+internal static class DecryptCommand
+{
+    private static readonly Argument<string[]> Files = CommonOptions.Files("Each FILE.aesx becomes FILE, and is kept. None or - is standard input.");
+    private static readonly Option<string> Offset = CommonOptions.Text("--offset", "N", "Start at this byte of the plaintext.");
+    private static readonly Option<string> Length = CommonOptions.Text("--length", "N", "Write at most this many bytes.");
+
+    public static Command Create()
+    {
+        var command = new Command("decrypt", "Check and decrypt files.") { Files, CommonOptions.Output };
+        SecretOptions.AddTo(command);
+        command.AddOptions(Offset, Length, CommonOptions.Recursive, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
+        command.SetAction(parsed => (int)Run(parsed));
+        return command;
+    }
+
+    private static ExitCode Run(ParseResult parsed)
+    {
+        long? offset = parsed.GetNumber(Offset, 0, long.MaxValue), length = parsed.GetNumber(Length, 0, long.MaxValue);
+        bool isRange = offset is not null || length is not null;
+        using var run = new FileRun(parsed, Files, wantsEncrypted: true);
+        return run.Files.ForEach("decrypted", (path, input) =>
+        {
+            run.Secret.CheckHeader(input);
+            using Output output = run.OpenOutput(path, Content.Private, RemoveExtension);
+            AesxSecret secret = run.Secret.ForOpening();
+            if (isRange)
+            {
+                using DecryptingStream plaintext = AesxFile.OpenDecrypting(secret, input.Stream, leaveOpen: true);
+                run.Progress.Total = plaintext.CanSeek ? Math.Min(length ?? long.MaxValue, plaintext.Length - (offset ?? 0)) : null;
+                CopyRange(plaintext, offset ?? 0, length ?? long.MaxValue, output.Stream, run.Progress.Begin(input, output));
+            }
+            else
+            {
+                AesxFile.Decrypt(secret, input.Stream, output.Stream, run.Threads, run.Progress.Begin(input, output));
+            }
+
+            output.Commit();
+            return true;
+        });
+    }
+
+    private static string RemoveExtension(string path) =>
+        FileSelection.IsEncryptedName(path) && Path.GetFileName(path).Length > FileSelection.Extension.Length
+            ? Path.Join(path.StartsWith('-') ? "." : "", path[..^FileSelection.Extension.Length])
+            : throw FileRun.NeedsOutput(path, "is not named NAME.aesx");
+
+    private static void CopyRange(DecryptingStream plaintext, long offset, long length, Stream output, ProgressBar progress)
+    {
+        long reached = plaintext.CanSeek ? plaintext.Seek(Math.Min(offset, plaintext.Length), SeekOrigin.Begin) : Copy(plaintext, Stream.Null, offset, progress);
+        if (reached < offset)
+        {
+            throw ToolException.Usage($"--offset {offset} is past the end of the plaintext, which has {reached} bytes.");
+        }
+
+        Copy(plaintext, output, length, progress);
+    }
+
+    private static long Copy(Stream source, Stream destination, long most, ProgressBar progress)
+    {
+        byte[] buffer = new byte[64 * 1024];
+        long done = 0;
+        for (int read; (read = source.Read(buffer.AsSpan(0, (int)Math.Min(buffer.Length, most - done)))) > 0;)
+        {
+            destination.Write(buffer, 0, read);
+            progress.Report(done += read);
+        }
+
+        CryptographicOperations.ZeroMemory(buffer);
+        return done;
+    }
+}

@@ -1,0 +1,81 @@
+using System.Buffers;
+using System.CommandLine;
+using System.Text;
+using System.Text.Json;
+using AesX.Files;
+using AesX.Tool.IO;
+using AesX.Tool.Reporting;
+
+namespace AesX.Tool.Commands;
+
+internal static class InfoCommand
+{
+    private static readonly Argument<string[]> Files = CommonOptions.Files("- is standard input.", required: true);
+    private static readonly Option<bool> Json = CommonOptions.Flag("--json", "One JSON object for each file, a line each.");
+
+    public static Command Create()
+    {
+        var command = new Command("info", "Show headers. It needs no secret, and so authenticates nothing.") { Files, Json, CommonOptions.Threads, CommonOptions.Quiet };
+        command.SetAction(parsed => (int)new FileSelection(parsed.GetRequiredValue(Files)).ForEach(done: null, (path, input) =>
+        {
+            var header = AesxHeader.Parse(input.Peek(AesxHeader.Size));
+            long? length = GetPlaintextLength(input);
+            StandardStreams.Text.Write(parsed.Has(Json) ? AsJson(path, header, length) : AsText(path, header, length));
+            return true;
+        }));
+        return command;
+    }
+
+    private static long? GetPlaintextLength(Input input)
+    {
+        try
+        {
+            return input.Length is long length ? AesxFile.GetPlaintextLength(length) : null;
+        }
+        catch (ArgumentOutOfRangeException)
+        {
+            throw new InvalidDataException($"It is cut or extended at offset {input.Length}: no whole file has that length.");
+        }
+    }
+
+    private static string NameOf(AesxCipher cipher) => cipher switch { AesxCipher.Aes128 => "aes-128", AesxCipher.Aes256 => "aes-256", _ => "aes-512" };
+
+    private static string AsText(string path, AesxHeader header, long? length) => $"""
+        {Messages.Printable(path)}
+          Version:   {header.Version}
+          Cipher:    {NameOf(header.Cipher)}
+          Secret:    {(header.Cost is { } cost ? $"passphrase (Argon2id, {cost.MemoryKiB} KiB, {cost.Passes} passes, salt {Convert.ToHexStringLower(header.Salt)})" : "key")}
+          Plaintext: {(length is null ? "of unknown length" : $"{length} bytes")}
+
+        """;
+
+    private static string AsJson(string path, AesxHeader header, long? length)
+    {
+        var text = new ArrayBufferWriter<byte>();
+        using (var json = new Utf8JsonWriter(text))
+        {
+            json.WriteStartObject();
+            json.WriteString("file", path);
+            json.WriteNumber("version", header.Version);
+            json.WriteString("cipher", NameOf(header.Cipher));
+            json.WriteString("secret", header.SecretKind == AesxSecretKind.Key ? "key" : "passphrase");
+            if (header.Cost is { } cost)
+            {
+                json.WriteStartObject("argon2id");
+                json.WriteNumber("memoryKiB", cost.MemoryKiB);
+                json.WriteNumber("passes", cost.Passes);
+                json.WriteString("salt", Convert.ToHexStringLower(header.Salt));
+                json.WriteEndObject();
+            }
+
+            if (length is long bytes)
+            {
+                json.WriteNumber("plaintextLength", bytes);
+            }
+
+            json.WriteEndObject();
+        }
+
+        return Encoding.UTF8.GetString(text.WrittenSpan) + "\n";
+    }
+}

@@ -1,0 +1,72 @@
+using AesX.Tool.IO;
+
+namespace AesX.Tool.Reporting;
+
+/// <summary>
+/// Counts a run's bytes, and decides when they are shown: only on a terminal, only once the work has proved long,
+/// and never while anything else is being printed.
+/// </summary>
+internal sealed class ProgressBar(long? total) : IProgress<long>, IDisposable
+{
+    private static readonly TimeSpan Delay = TimeSpan.FromMilliseconds(500);
+
+    private static (Thread Thread, ManualResetEventSlim Stop)? s_display;
+
+    private long _before;
+    private long _done;
+
+    /// <summary>Null if an input's length is not known.</summary>
+    public long? Total { get; set; } = total;
+
+    public long Done => Volatile.Read(ref _done);
+
+    public string Name { get; private set; } = "";
+
+    /// <summary>Clears the bar until the next file begins.</summary>
+    public static void Hide()
+    {
+        if (s_display is var (thread, stop))
+        {
+            s_display = null;
+            stop.Set();
+            thread.Join();
+            stop.Dispose();
+        }
+    }
+
+    public ProgressBar Begin(Input input, Output? output)
+    {
+        (Name, _before) = (input.Name, _done);
+        if (output is { IsTerminal: true })
+        {
+            Hide();
+        }
+        else if (s_display is null && !Messages.Quiet && StandardStreams.IsErrorTerminal)
+        {
+            var stop = new ManualResetEventSlim();
+            s_display = (new Thread(() => Show(stop)) { IsBackground = true }, stop);
+            s_display.Value.Thread.Start();
+        }
+
+        return this;
+    }
+
+    public void Report(long value) => Volatile.Write(ref _done, _before + value);
+
+    public void Dispose() => Hide();
+
+    private void Show(ManualResetEventSlim stop)
+    {
+        try
+        {
+            if (!stop.Wait(Delay))
+            {
+                ProgressDisplay.Run(this, stop);
+            }
+        }
+        catch (Exception)
+        {
+            // A terminal that has gone away must not cost the user the work.
+        }
+    }
+}

@@ -1,0 +1,114 @@
+using System.CommandLine;
+using AesX.Files;
+using AesX.Tool.Commands;
+using AesX.Tool.IO;
+using AesX.Tool.Reporting;
+
+namespace AesX.Tool.Secrets;
+
+/// <summary>Makes something from a passphrase, which is cleared afterwards.</summary>
+internal delegate T PassphraseUse<T>(ReadOnlySpan<char> passphrase);
+
+/// <summary>The one reader of keys and passphrases, for every command.</summary>
+internal sealed class SecretOptions
+{
+    private readonly ParseResult _parsed;
+    private readonly HashSet<FileStatus> _inputs;
+
+    /// <param name="parsed">The command line.</param>
+    /// <param name="inputs">The files that the command reads. The secret's own file is added, so that no output replaces it.</param>
+    public SecretOptions(ParseResult parsed, HashSet<FileStatus> inputs)
+    {
+        (_parsed, _inputs) = (parsed, inputs);
+        if (Array.FindAll([KeyFileOption, PassphraseFileOption, PassphraseVariableOption], parsed.Has) is [{ } first, { } second, ..])
+        {
+            throw ToolException.Usage($"Give only one of {first.Name} and {second.Name}.");
+        }
+    }
+
+    public static Option<string> KeyFileOption { get; } = CommonOptions.Text("--key-file", "FILE", "A key, as 'aesx keygen' writes it.");
+
+    public static Option<string> PassphraseFileOption { get; } = CommonOptions.Text("--passphrase-file", "FILE", "A file whose first line is the passphrase.");
+
+    public static Option<string> PassphraseVariableOption { get; } =
+        CommonOptions.Text("--passphrase-env", "NAME", "An environment variable that holds the passphrase. With none of these, it is asked for.");
+
+    public bool HasKey => _parsed.Has(KeyFileOption);
+
+    public bool MustPrompt => !HasKey && !_parsed.Has(PassphraseFileOption) && !_parsed.Has(PassphraseVariableOption);
+
+    /// <summary>The file that the secret was read from, if any.</summary>
+    public FileStatus? File { get; private set; }
+
+    public bool PassphraseEndedInCarriageReturn { get; private set; }
+
+    public static void AddTo(Command command) => command.AddOptions(KeyFileOption, PassphraseFileOption, PassphraseVariableOption);
+
+    /// <summary>The caller clears it.</summary>
+    public byte[] ReadKey(params int[] sizes) => ReadFile(KeyFileOption, stream => KeyFile.Read(stream, sizes));
+
+    /// <param name="isNew">Whether it will encrypt, so that a mistake in it would lose data.</param>
+    /// <param name="use">Makes the result.</param>
+    public T ReadPassphrase<T>(bool isNew, PassphraseUse<T> use)
+    {
+        if (_parsed.GetPath(PassphraseVariableOption) is { } variable)
+        {
+            return Use(ReadVariable(variable), use);
+        }
+
+        using PassphraseFile line = MustPrompt ? Prompt.Ask(twice: isNew) : ReadFile(PassphraseFileOption, PassphraseFile.Read);
+        PassphraseEndedInCarriageReturn = !MustPrompt && line.EndsInCarriageReturn;
+        if (!MustPrompt && line.Passphrase.Trim().Length < line.Passphrase.Length)
+        {
+            // cmd.exe's "echo secret > file" keeps the space.
+            Messages.Warning("The passphrase starts or ends with a space, which counts as part of it.");
+        }
+
+        return Use(line.Passphrase, use);
+    }
+
+    // .NET has already replaced any invalid bytes, so the replacement character is all that shows them.
+    private static string ReadVariable(string name) => Environment.GetEnvironmentVariable(name) switch
+    {
+        null => throw ToolException.Usage("The variable after --passphrase-env is not set. Give its name, with no $, and export it."),
+        "" => throw ToolException.Usage($"The variable {name} is empty, and an empty passphrase is refused."),
+        string value when value.Contains('\uFFFD', StringComparison.Ordinal) => throw ToolException.Usage($"The variable {name} is not valid UTF-8."),
+        string value => value,
+    };
+
+    private static T Use<T>(ReadOnlySpan<char> passphrase, PassphraseUse<T> use)
+    {
+        try
+        {
+            return use(passphrase);
+        }
+        catch (ArgumentException)
+        {
+            throw ToolException.Usage("The passphrase is not valid Unicode text.");
+        }
+        catch (PlatformNotSupportedException exception)
+        {
+            throw new ToolException(ExitCode.Failure, exception.Message);
+        }
+    }
+
+    private T ReadFile<T>(Option<string> option, Func<Stream, T> read)
+    {
+        string path = _parsed.GetPath(option)!;
+        using Input input = Input.Open(path);
+        File = input.Status;
+        if (!_inputs.Add(File) && (path == Input.Standard || File.Kind == FileKind.Stream) && File.Inode != 0)
+        {
+            throw ToolException.Usage($"{option.Name} and the data cannot both come from {input.Name}.");
+        }
+
+        try
+        {
+            return read(input.Stream);
+        }
+        catch (FormatException exception)
+        {
+            throw ToolException.Usage($"{option.Name} {input.Name}: {exception.Message}");
+        }
+    }
+}

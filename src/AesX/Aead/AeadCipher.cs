@@ -1,0 +1,212 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Runtime.Intrinsics;
+using System.Security.Cryptography;
+using AesX.Backends;
+using AesX.Modes;
+
+namespace AesX;
+
+/// <summary>Authenticated encryption of messages that fit in memory, under one key. It is safe to share among threads.</summary>
+/// <remarks>
+/// <para>
+/// Prefer <see cref="Seal"/> and <see cref="Open"/>, which look after the nonce. For streams see <see cref="Cobblestone"/>.
+/// </para>
+/// <para>
+/// Plaintext and ciphertext may be exactly the same bytes; any other overlap with an output is refused.
+/// Methods that take a destination allocate nothing.
+/// </para>
+/// </remarks>
+public abstract class AeadCipher : IDisposable
+{
+    private readonly ExpandedKey _key;
+
+    private protected AeadCipher(ExpandedKey key, int nonceSize, int tagSize) => (_key, NonceSizeInBytes, TagSizeInBytes) = (key, nonceSize, tagSize);
+
+    /// <summary>The length of the nonce that a sealed message starts with.</summary>
+    public int NonceSizeInBytes { get; }
+
+    /// <summary>The length of every tag.</summary>
+    public int TagSizeInBytes { get; }
+
+    /// <summary>
+    /// The back ends that this key runs on, such as <c>x86-aesni+pclmul-512</c>. It is for logs and
+    /// diagnostics: later versions may add names.
+    /// </summary>
+    public abstract string Backend { get; }
+
+    /// <summary>Encrypts under the caller's nonce, with the arguments of <see cref="AesGcm"/>.</summary>
+    /// <param name="nonce">Never use one twice with a key: that reveals plaintext and lets others forge messages.</param>
+    /// <param name="plaintext">The input.</param>
+    /// <param name="ciphertext">Receives the output, and is exactly as long as the input.</param>
+    /// <param name="tag">Receives the tag, and is exactly <see cref="TagSizeInBytes"/> long.</param>
+    /// <param name="associatedData">Authenticated but not encrypted or stored. Decryption needs the same.</param>
+    /// <exception cref="ArgumentException">A length is wrong, or buffers overlap. Nothing has been written.</exception>
+    /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
+    public void Encrypt(ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> plaintext, Span<byte> ciphertext, Span<byte> tag, ReadOnlySpan<byte> associatedData = default)
+    {
+        RequireSizes(nonce, tag);
+        Require.Length(ciphertext, plaintext.Length);
+        Require.InPlaceOrApart(plaintext, ciphertext);
+        Require.Apart(ciphertext, nonce, associatedData);
+        Require.Apart(tag, nonce, associatedData);
+        Require.Apart(tag, plaintext, ciphertext);
+        using ExpandedKey.Lease key = _key.Acquire(this);
+        Encrypt(key, new AeadMessage(encrypts: true, nonce, associatedData, plaintext, ciphertext), tag);
+    }
+
+    /// <summary>Checks and decrypts, with the arguments of <see cref="AesGcm"/>.</summary>
+    /// <param name="nonce">The one that the message was encrypted with.</param>
+    /// <param name="ciphertext">The input.</param>
+    /// <param name="tag">Exactly <see cref="TagSizeInBytes"/> long.</param>
+    /// <param name="plaintext">Receives the output, and is exactly as long as the input.</param>
+    /// <param name="associatedData">What the message was encrypted with.</param>
+    /// <exception cref="ArgumentException">A length is wrong, or buffers overlap. Nothing has been written.</exception>
+    /// <exception cref="AuthenticationTagMismatchException">The message is not authentic. The output has been cleared.</exception>
+    /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
+    public void Decrypt(ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> tag, Span<byte> plaintext, ReadOnlySpan<byte> associatedData = default)
+    {
+        RequireSizes(nonce, tag);
+        Require.Length(plaintext, ciphertext.Length);
+        Require.InPlaceOrApart(ciphertext, plaintext);
+        Require.Apart(plaintext, nonce, associatedData);
+        Require.Apart(plaintext, tag, default);
+        ThrowUnless(TryDecrypt(nonce, ciphertext, tag, plaintext, associatedData));
+    }
+
+    /// <summary>The length of a sealed message: the plaintext's, plus a nonce and a tag.</summary>
+    /// <param name="plaintextLength">The length of the plaintext, in bytes.</param>
+    /// <exception cref="ArgumentOutOfRangeException">The length is negative or too great.</exception>
+    public int GetSealedLength(int plaintextLength)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(plaintextLength);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(plaintextLength, int.MaxValue - NonceSizeInBytes - TagSizeInBytes);
+        return NonceSizeInBytes + plaintextLength + TagSizeInBytes;
+    }
+
+    /// <summary>Encrypts under a random nonce.</summary>
+    /// <param name="plaintext">The input.</param>
+    /// <param name="associatedData">Authenticated but not encrypted or stored. Opening needs the same.</param>
+    /// <returns>The nonce, the ciphertext and the tag, in that order.</returns>
+    /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
+    public byte[] Seal(ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> associatedData = default)
+    {
+        byte[] message = GC.AllocateUninitializedArray<byte>(GetSealedLength(plaintext.Length));
+        SealInto(plaintext, message, associatedData);
+        return message;
+    }
+
+    /// <summary><see cref="Seal"/> into the caller's memory.</summary>
+    /// <param name="plaintext">The input. To work in place, put it <see cref="NonceSizeInBytes"/> into the destination.</param>
+    /// <param name="destination">At least <see cref="GetSealedLength"/> bytes.</param>
+    /// <param name="associatedData">Authenticated but not encrypted or stored. Opening needs the same.</param>
+    /// <returns>The length of the message.</returns>
+    /// <exception cref="ArgumentException">The destination is too short, or buffers overlap. Nothing has been written.</exception>
+    /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
+    public int SealInto(ReadOnlySpan<byte> plaintext, Span<byte> destination, ReadOnlySpan<byte> associatedData = default)
+    {
+        destination = Require.Room(destination, GetSealedLength(plaintext.Length));
+        Span<byte> nonce = destination[..NonceSizeInBytes], ciphertext = destination.Slice(NonceSizeInBytes, plaintext.Length);
+        Require.Apart(destination, associatedData, plaintext == ciphertext ? default : plaintext);
+        using ExpandedKey.Lease key = _key.Acquire(this);
+        RandomNonces.Fill(nonce);
+        Encrypt(key, new AeadMessage(encrypts: true, nonce, associatedData, plaintext, ciphertext), destination[^TagSizeInBytes..]);
+        return destination.Length;
+    }
+
+    /// <summary>Checks and decrypts what <see cref="Seal"/> made.</summary>
+    /// <param name="message">The sealed message.</param>
+    /// <param name="associatedData">What it was sealed with.</param>
+    /// <returns>The plaintext.</returns>
+    /// <exception cref="AuthenticationTagMismatchException">The message is not authentic, or is too short to be one.</exception>
+    /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
+    public byte[] Open(ReadOnlySpan<byte> message, ReadOnlySpan<byte> associatedData = default)
+    {
+        byte[] plaintext = new byte[GetOpenedLength(message)];
+        OpenInto(message, plaintext, associatedData);
+        return plaintext;
+    }
+
+    /// <summary><see cref="Open"/> into the caller's memory.</summary>
+    /// <param name="message">The sealed message.</param>
+    /// <param name="destination">
+    /// At least the message's length less a nonce and a tag. To work in place, start it <see cref="NonceSizeInBytes"/> into the message.
+    /// </param>
+    /// <param name="associatedData">What it was sealed with.</param>
+    /// <returns>The length of the plaintext.</returns>
+    /// <exception cref="ArgumentException">The destination is too short, or buffers overlap. Nothing has been written.</exception>
+    /// <exception cref="AuthenticationTagMismatchException">The message is not authentic, or is too short to be one. The output has been cleared.</exception>
+    /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
+    public int OpenInto(ReadOnlySpan<byte> message, Span<byte> destination, ReadOnlySpan<byte> associatedData = default)
+    {
+        destination = Require.Room(destination, GetOpenedLength(message));
+        ReadOnlySpan<byte> ciphertext = message.Slice(NonceSizeInBytes, destination.Length);
+        Require.Apart(destination, associatedData, ciphertext == destination ? default : message);
+        ThrowUnless(TryDecrypt(message[..NonceSizeInBytes], ciphertext, message[^TagSizeInBytes..], destination, associatedData));
+        return destination.Length;
+    }
+
+    /// <summary>Clears the key. Calls that are already running finish with it first; later ones throw.</summary>
+    [SuppressMessage("Usage", "CA1816", Justification = "No subclass has a finalizer, and there are none outside.")]
+    public void Dispose() => _key.Dispose();
+
+    /// <summary>For arguments that are known to be valid. A failure clears the output.</summary>
+    [MethodImpl(Jit.Inline)]
+    internal unsafe bool TryDecrypt(ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> tag, Span<byte> plaintext, ReadOnlySpan<byte> associatedData)
+    {
+        using ExpandedKey.Lease key = _key.Acquire(this);
+        Vector128<byte> computed;
+        Transform(key, new AeadMessage(encrypts: false, nonce, associatedData, ciphertext, plaintext), (byte*)&computed);
+
+        // Two words that may overlap cover any tag. FixedTimeEquals would take as long as a short message does.
+        int last = tag.Length - sizeof(ulong);
+        ulong difference = (*(ulong*)&computed ^ MemoryMarshal.Read<ulong>(tag)) |
+            (Unsafe.ReadUnaligned<ulong>((byte*)&computed + last) ^ MemoryMarshal.Read<ulong>(tag[last..]));
+        Bytes.Clear(&computed, AeadMessage.FullTagSize);
+        if (difference != 0)
+        {
+            CryptographicOperations.ZeroMemory(plaintext);
+        }
+
+        return difference == 0;
+    }
+
+    private protected abstract void RequireNonce(ReadOnlySpan<byte> nonce);
+
+    private protected abstract unsafe void Transform(in ExpandedKey.Lease key, in AeadMessage message, byte* tag);
+
+    private static void ThrowUnless(bool isAuthentic)
+    {
+        if (!isAuthentic)
+        {
+            throw new AuthenticationTagMismatchException();
+        }
+    }
+
+    private int GetOpenedLength(ReadOnlySpan<byte> message)
+    {
+        int length = message.Length - NonceSizeInBytes - TagSizeInBytes;
+        ThrowUnless(length >= 0);
+        return length;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private void RequireSizes(ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> tag)
+    {
+        if (nonce.Length != NonceSizeInBytes)
+        {
+            RequireNonce(nonce);
+        }
+
+        Require.Length(tag, TagSizeInBytes);
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private unsafe void Encrypt(in ExpandedKey.Lease key, in AeadMessage message, Span<byte> tag)
+    {
+        Vector128<byte> computed;
+        Transform(key, message, (byte*)&computed);
+        new ReadOnlySpan<byte>(&computed, tag.Length).CopyTo(tag);
+    }
+}

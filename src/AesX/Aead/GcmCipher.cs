@@ -1,0 +1,52 @@
+using AesX.Modes;
+
+namespace AesX;
+
+/// <summary>AES-GCM, as NIST SP 800-38D defines it. A nonce may have any length from one byte; 12 is the usual and the fastest.</summary>
+/// <remarks>
+/// With random nonces, as <see cref="AeadCipher.Seal"/> draws them, one key may encrypt at most 2^32 messages.
+/// <see cref="XaesGcmCipher"/> has no such limit in practice.
+/// </remarks>
+public sealed class GcmCipher : AeadCipher
+{
+    private const int ShortestTag = 12;
+
+    private readonly GcmEngine _engine;
+
+    /// <summary>Expands a key.</summary>
+    /// <param name="key">16, 24 or 32 bytes. They are copied, so the caller may clear them.</param>
+    /// <param name="tagSizeInBytes">From 12 to 16. It is fixed here, so that a forger cannot choose a shorter one.</param>
+    /// <exception cref="ArgumentException">A length is wrong.</exception>
+    public GcmCipher(ReadOnlySpan<byte> key, int tagSizeInBytes = 16)
+        : this(Engines.Aes.Gcm, key, tagSizeInBytes)
+    {
+    }
+
+    internal GcmCipher(GcmEngine engine, ReadOnlySpan<byte> key, int tagSizeInBytes)
+        : base(Expand(engine, key, tagSizeInBytes), GcmEngine.UsualNonceSize, tagSizeInBytes) => _engine = engine;
+
+    /// <inheritdoc/>
+    public override string Backend => _engine.Name;
+
+    private protected override void RequireNonce(ReadOnlySpan<byte> nonce)
+    {
+        if (nonce.IsEmpty)
+        {
+            throw new ArgumentException("The nonce must have at least one byte; 12 is usual.", nameof(nonce));
+        }
+    }
+
+    private protected override unsafe void Transform(in ExpandedKey.Lease key, in AeadMessage message, byte* tag) =>
+        _engine.Transform(key.Schedule, key.Extra, message, tag);
+
+    private static unsafe ExpandedKey Expand(GcmEngine engine, ReadOnlySpan<byte> key, int tagSizeInBytes)
+    {
+        Require.AesKey(key);
+        ArgumentOutOfRangeException.ThrowIfLessThan(tagSizeInBytes, ShortestTag);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(tagSizeInBytes, AeadMessage.FullTagSize);
+        var expanded = new ExpandedKey(engine.Cipher, key, engine.TableSize);
+        ExpandedKey.Lease unshared = expanded.Unshared;
+        engine.PrepareHash(unshared.Schedule, unshared.Extra);
+        return expanded;
+    }
+}

@@ -1,0 +1,44 @@
+using System.Runtime.CompilerServices;
+using System.Security.Cryptography;
+
+namespace AesX;
+
+/// <summary>The system's random bytes, drawn in batches for each thread because a call costs more than a short message.</summary>
+internal static class RandomNonces
+{
+    private const int BatchSize = 1536;
+
+    // Clones of a suspended machine must not go on from one batch, so it is dropped when the clock moves.
+    [ThreadStatic]
+    private static Supply t_supply;
+
+    public static void Fill(Span<byte> nonce)
+    {
+        ref Supply supply = ref t_supply;
+        long now = Environment.TickCount64;
+        if (supply.Left < nonce.Length || supply.DrawnAt != now)
+        {
+            // A thread that did not use its batch up takes only what it needs, and earns a full one again.
+            int count = supply.DrawnAt == now ? BatchSize : nonce.Length;
+            supply.Left = 0;
+            RandomNumberGenerator.Fill(supply.Bytes[..count]);
+            (supply.Left, supply.DrawnAt) = (count, now);
+        }
+
+        supply.Left -= nonce.Length;
+        supply.Bytes[supply.Left..][..nonce.Length].CopyTo(nonce);
+    }
+
+    private struct Supply
+    {
+        public long DrawnAt;
+        public int Left;
+        public Storage Bytes;
+    }
+
+    [InlineArray(BatchSize)]
+    private struct Storage
+    {
+        private byte _first;
+    }
+}

@@ -1,0 +1,104 @@
+// GHASH on a carry-less multiplier. A group of n blocks becomes (state + b1) H^n + b2 H^(n-1) + ... + bn H,
+// so its products are independent and share one reduction. Block by block, each would wait for the last.
+//
+// The table holds H^n down to H for a group of eight vectors, and then the same powers folded.
+
+using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics;
+using AesX.Backends.AesInstructions;
+
+namespace AesX.Backends.Carryless;
+
+/// <typeparam name="T">The widest vector.</typeparam>
+/// <typeparam name="TWide">The instructions for it.</typeparam>
+/// <typeparam name="TNarrow">Those for one block, which serve short inputs and tails.</typeparam>
+internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
+    where T : unmanaged
+    where TWide : struct, ICarrylessOps<T>
+    where TNarrow : struct, ICarrylessOps<Vector128<ulong>>
+{
+    private const int VectorsPerGroup = 8;
+
+    public static int TableSize => 2 * GroupSize;
+
+    public static int GroupSize
+    {
+        [MethodImpl(Jit.Inline)]
+        get => VectorsPerGroup * sizeof(T);
+    }
+
+    [MethodImpl(Jit.Root)]
+    public static void Prepare(byte* hashKey, byte* table)
+    {
+        (ulong low, ulong high) = Polyval.FromGhashKey(hashKey);
+        byte* end = table + GroupSize;
+        ((Vector128<ulong>*)end)[-1] = Vector128.Create(low, high);
+        DoublePowers<Vector128<ulong>, TNarrow>(end, BlockSizes.Aes, sizeof(T));
+        DoublePowers<T, TWide>(end, sizeof(T), GroupSize);
+        for (var power = (T*)table; power < end; power++)
+        {
+            power[VectorsPerGroup] = ProductSum<T, TWide>.Fold(*power);
+        }
+    }
+
+    [MethodImpl(Jit.Root)]
+    public static void Update(byte* table, byte* state, byte* data, int blocks)
+    {
+        Vector128<ulong> hash = TNarrow.LoadReversed(state);
+        int tail = blocks % VectorsPerGroup * BlockSizes.Aes;
+        for (int left = (blocks * BlockSizes.Aes) - tail, group; left > 0; left -= group, data += group)
+        {
+            group = Math.Min(left, GroupSize);
+            hash = HashGroup<T, TWide>(table, hash, data, group);
+        }
+
+        if (tail > 0)
+        {
+            hash = HashGroup<Vector128<ulong>, TNarrow>(table, hash, data, tail);
+        }
+
+        StoreState(hash, state);
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static int Stitch<TRounds>(in KeySchedule keys, in HashedRun run)
+        where TRounds : struct, IRoundInstructions =>
+        run.Blocks * BlockSizes.Aes < 2 * GroupSize ? 0 : StitchedGcm<TRounds, T, TWide, TNarrow>.Run(keys, run);
+
+    [MethodImpl(Jit.Inline)]
+    public static void StoreState(Vector128<ulong> hash, byte* state) => TNarrow.LoadReversed((byte*)&hash).AsByte().Store(state);
+
+    /// <summary>Grows the powers before <paramref name="end"/> from one length in bytes to another.</summary>
+    [MethodImpl(Jit.Inline)]
+    private static void DoublePowers<TVector, TOps>(byte* end, int known, int wanted)
+        where TVector : unmanaged
+        where TOps : struct, ICarrylessOps<TVector>
+    {
+        for (; known < wanted; known *= 2)
+        {
+            TVector highest = TOps.Broadcast(*(Vector128<ulong>*)(end - known));
+            for (byte* power = end - known; power < end; power += sizeof(TVector))
+            {
+                *(TVector*)(power - known) = ProductSum<TVector, TOps>.Multiply(*(TVector*)power, highest);
+            }
+        }
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private static Vector128<ulong> HashGroup<TVector, TOps>(byte* table, Vector128<ulong> hash, byte* data, int length)
+        where TVector : unmanaged
+        where TOps : struct, ICarrylessOps<TVector>
+    {
+        byte* powers = table + GroupSize - length;
+        ProductSum<TVector, TOps> sum = default;
+
+        // The first vector goes last, because only it must wait for the group before.
+        for (nint offset = sizeof(TVector); offset < length; offset += sizeof(TVector))
+        {
+            sum.Add(TOps.LoadReversed(data + offset), *(TVector*)(powers + offset), *(TVector*)(powers + GroupSize + offset));
+        }
+
+        sum.Add(TOps.Xor(TOps.LoadReversed(data), TOps.InFirstLane(hash)), *(TVector*)powers, *(TVector*)(powers + GroupSize));
+        return TOps.SumLanes(sum.Reduce());
+    }
+}

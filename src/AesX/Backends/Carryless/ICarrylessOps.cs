@@ -1,0 +1,25 @@
+using System.Runtime.Intrinsics;
+
+namespace AesX.Backends.Carryless;
+
+/// <summary>One width of a processor's carry-less multiply. Each 128-bit lane is a block, and stays apart.</summary>
+internal unsafe interface ICarrylessOps<T>
+    where T : unmanaged
+{
+    static abstract T Broadcast(Vector128<ulong> lane);
+
+    /// <summary>The other lanes are zero.</summary>
+    static abstract T InFirstLane(Vector128<ulong> lane);
+
+    static abstract Vector128<ulong> SumLanes(T value);
+
+    static abstract T Xor(T a, T b);
+
+    static abstract T LoadReversed(byte* blocks);
+
+    static abstract T SwapHalves(T value);
+
+    static abstract T MultiplyLowHalves(T a, T b);
+
+    static abstract T MultiplyHighHalves(T a, T b);
+}

@@ -1,0 +1,102 @@
+// GCM's bulk loop, with GHASH's multiplications placed between the AES rounds of eight blocks. One after
+// the other, each would leave the other's units idle: a batch is longer than a processor looks ahead.
+//
+// Encryption hashes the group that it wrote before, so the hash never waits for the cipher.
+//
+// Registers: 8 blocks, the counter, a round key, 3 for the sum and 3 temporaries, which is all of x86's 16.
+
+using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics;
+using AesX.Backends.AesInstructions;
+
+namespace AesX.Backends.Carryless;
+
+internal static unsafe class StitchedGcm<TRounds, T, TWide, TNarrow>
+    where TRounds : struct, IRoundInstructions
+    where T : unmanaged
+    where TWide : struct, ICarrylessOps<T>
+    where TNarrow : struct, ICarrylessOps<Vector128<ulong>>
+{
+    private const int BatchSize = BlockBatch.Width * BlockSizes.Aes;
+
+    private static int GroupSize
+    {
+        [MethodImpl(Jit.Inline)]
+        get => CarrylessGhash<T, TWide, TNarrow>.GroupSize;
+    }
+
+    /// <summary>Does all whole groups, of which there must be one, and returns their blocks.</summary>
+    [MethodImpl(Jit.Root)]
+    public static int Run(in KeySchedule schedule, in HashedRun run)
+    {
+        var keys = (Vector128<byte>*)schedule.RoundKeys;
+        var flow = new Ctr32Flow(Vector128.Load(run.Counter));
+        int length = run.Blocks * BlockSizes.Aes / GroupSize * GroupSize;
+        if (run.Encrypts)
+        {
+            int groupBlocks = GroupSize / BlockSizes.Aes;
+            BlockPipeline<TRounds, Ctr32Flow>.Run(keys, schedule.Rounds, flow, run.Source, run.Destination, groupBlocks);
+            flow.Advance(run.Source, groupBlocks);
+            RunGroups(keys, schedule.Rounds, flow, run, skipped: GroupSize, hashed: run.Destination, length - GroupSize);
+            CarrylessGhash<T, TWide, TNarrow>.Update(run.Table, run.State, run.Destination + length - GroupSize, groupBlocks);
+        }
+        else
+        {
+            RunGroups(keys, schedule.Rounds, flow, run, skipped: 0, hashed: run.Source, length);
+        }
+
+        return length / BlockSizes.Aes;
+    }
+
+    [MethodImpl(Jit.Root)]
+    private static void RunGroups(Vector128<byte>* keys, int rounds, in Ctr32Flow start, in HashedRun run, int skipped, byte* hashed, int length)
+    {
+        Ctr32Flow flow = start;
+        Vector128<byte>* key = Rounds<TRounds>.MiddleKeys(keys), lastKey = keys + rounds;
+        byte* source = run.Source + skipped, destination = run.Destination + skipped, table = run.Table;
+        Vector128<ulong> hash = TNarrow.LoadReversed(run.State);
+        for (; length > 0; length -= GroupSize)
+        {
+            ProductSum<T, TWide> sum = default;
+            T carried = TWide.InFirstLane(hash);
+            for (byte* powers = table; powers < table + GroupSize; powers += BatchSize, hashed += BatchSize, source += BatchSize, destination += BatchSize)
+            {
+                BlockBatch<TRounds, Ctr32Flow> batch = default;
+                batch.Begin(ref flow, source, keys[0]);
+                batch.Round(key[0]);
+                Hash(ref sum, hashed, powers, 7);
+                batch.Round(key[1]);
+                Hash(ref sum, hashed, powers, 6);
+                batch.Round(key[2]);
+                Hash(ref sum, hashed, powers, 5);
+                batch.Round(key[3]);
+                Hash(ref sum, hashed, powers, 4);
+                batch.Round(key[4]);
+                Hash(ref sum, hashed, powers, 3);
+                batch.Round(key[5]);
+                Hash(ref sum, hashed, powers, 2);
+                batch.Round(key[6]);
+                Hash(ref sum, hashed, powers, 1);
+                batch.Round(key[7]);
+                sum.Add(TWide.Xor(TWide.LoadReversed(hashed), carried), *(T*)powers, *(T*)(powers + GroupSize));
+                carried = default;
+                batch.Round(key[8]);
+                batch.Finish(ref flow, source, destination, key, lastKey, rounds);
+            }
+
+            hash = TWide.SumLanes(sum.Reduce());
+        }
+
+        CarrylessGhash<T, TWide, TNarrow>.StoreState(hash, run.State);
+    }
+
+    /// <summary>Adds the vector that starts at this block, if one does. The block is a constant.</summary>
+    [MethodImpl(Jit.Inline)]
+    private static void Hash(ref ProductSum<T, TWide> sum, byte* hashed, byte* powers, int block)
+    {
+        if ((block * BlockSizes.Aes & (sizeof(T) - 1)) == 0)
+        {
+            sum.Add(TWide.LoadReversed(hashed + (block * BlockSizes.Aes)), *(T*)(powers + (block * BlockSizes.Aes)), *(T*)(powers + GroupSize + (block * BlockSizes.Aes)));
+        }
+    }
+}

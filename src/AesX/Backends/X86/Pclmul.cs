@@ -1,0 +1,103 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics;
+using System.Runtime.Intrinsics.X86;
+using AesX.Backends.Carryless;
+
+namespace AesX.Backends.X86;
+
+/// <summary>The halves of the shuffle that reverses a block.</summary>
+file static class Reversal
+{
+    public const ulong Low = 0x08090A0B0C0D0E0F, High = 0x0001020304050607;
+}
+
+internal readonly unsafe struct Pclmul128 : ICarrylessOps<Vector128<ulong>>
+{
+    public static bool IsSupported => Pclmulqdq.IsSupported && Ssse3.IsSupported;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> Broadcast(Vector128<ulong> lane) => lane;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> InFirstLane(Vector128<ulong> lane) => lane;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> SumLanes(Vector128<ulong> value) => value;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> Xor(Vector128<ulong> a, Vector128<ulong> b) => a ^ b;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> LoadReversed(byte* blocks) =>
+        Ssse3.Shuffle(Vector128.Load(blocks), Vector128.Create(Reversal.Low, Reversal.High).AsByte()).AsUInt64();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> SwapHalves(Vector128<ulong> value) => Sse2.Shuffle(value.AsUInt32(), 0b01_00_11_10).AsUInt64();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> MultiplyLowHalves(Vector128<ulong> a, Vector128<ulong> b) => Pclmulqdq.CarrylessMultiply(a, b, 0x00);
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> MultiplyHighHalves(Vector128<ulong> a, Vector128<ulong> b) => Pclmulqdq.CarrylessMultiply(a, b, 0x11);
+}
+
+internal readonly unsafe struct Pclmul256 : ICarrylessOps<Vector256<ulong>>
+{
+    public static bool IsSupported => Pclmulqdq.V256.IsSupported && Avx2.IsSupported;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector256<ulong> Broadcast(Vector128<ulong> lane) => Vector256.Create(lane);
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector256<ulong> InFirstLane(Vector128<ulong> lane) => lane.ToVector256();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> SumLanes(Vector256<ulong> value) => value.GetLower() ^ value.GetUpper();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector256<ulong> Xor(Vector256<ulong> a, Vector256<ulong> b) => a ^ b;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector256<ulong> LoadReversed(byte* blocks) =>
+        Avx2.Shuffle(Vector256.Load(blocks), Vector256.Create(Reversal.Low, Reversal.High, Reversal.Low, Reversal.High).AsByte()).AsUInt64();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector256<ulong> SwapHalves(Vector256<ulong> value) => Avx2.Shuffle(value.AsUInt32(), 0b01_00_11_10).AsUInt64();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector256<ulong> MultiplyLowHalves(Vector256<ulong> a, Vector256<ulong> b) => Pclmulqdq.V256.CarrylessMultiply(a, b, 0x00);
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector256<ulong> MultiplyHighHalves(Vector256<ulong> a, Vector256<ulong> b) => Pclmulqdq.V256.CarrylessMultiply(a, b, 0x11);
+}
+
+internal readonly unsafe struct Pclmul512 : ICarrylessOps<Vector512<ulong>>
+{
+    public static bool IsSupported => Pclmulqdq.V512.IsSupported && Avx512BW.IsSupported && Vector512.IsHardwareAccelerated;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector512<ulong> Broadcast(Vector128<ulong> lane) => Vector512.Create(lane);
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector512<ulong> InFirstLane(Vector128<ulong> lane) => lane.ToVector256().ToVector512();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<ulong> SumLanes(Vector512<ulong> value) => Pclmul256.SumLanes(value.GetLower() ^ value.GetUpper());
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector512<ulong> Xor(Vector512<ulong> a, Vector512<ulong> b) => a ^ b;
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector512<ulong> LoadReversed(byte* blocks) =>
+        Avx512BW.Shuffle(Vector512.Load(blocks), Vector512.Create(
+            Reversal.Low, Reversal.High, Reversal.Low, Reversal.High, Reversal.Low, Reversal.High, Reversal.Low, Reversal.High).AsByte()).AsUInt64();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector512<ulong> SwapHalves(Vector512<ulong> value) => Avx512F.Shuffle(value.AsUInt32(), 0b01_00_11_10).AsUInt64();
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector512<ulong> MultiplyLowHalves(Vector512<ulong> a, Vector512<ulong> b) => Pclmulqdq.V512.CarrylessMultiply(a, b, 0x00);
+
+    [MethodImpl(Jit.Inline)]
+    public static Vector512<ulong> MultiplyHighHalves(Vector512<ulong> a, Vector512<ulong> b) => Pclmulqdq.V512.CarrylessMultiply(a, b, 0x11);
+}

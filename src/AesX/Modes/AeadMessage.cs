@@ -1,0 +1,11 @@
+namespace AesX.Modes;
+
+/// <summary>One call's buffers, already valid. The destination is as long as the source.</summary>
+internal readonly ref struct AeadMessage(bool encrypts, ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> associatedData, ReadOnlySpan<byte> source, Span<byte> destination)
+{
+    public const int FullTagSize = 16;
+
+    public readonly ReadOnlySpan<byte> Nonce = nonce, AssociatedData = associatedData, Source = source;
+    public readonly Span<byte> Destination = destination;
+    public readonly bool Encrypts = encrypts;
+}

@@ -1,0 +1,140 @@
+using System.Buffers.Binary;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Runtime.Intrinsics;
+using AesX.Backends;
+
+namespace AesX.Modes;
+
+/// <summary>GCM, as NIST SP 800-38D defines it. A counter made by hashing the nonce is secret, so nothing branches on one.</summary>
+internal static unsafe class Gcm<TKernel, TGhash>
+    where TKernel : struct, IBlockKernel
+    where TGhash : struct, IGhashKernel
+{
+    private const int Block = BlockSizes.Aes;
+
+    public static void PrepareHash(in KeySchedule keys, byte* table)
+    {
+        Vector128<byte> hashKey = default;
+        TKernel.Encrypt(keys, (byte*)&hashKey, (byte*)&hashKey, 1);
+        TGhash.Prepare((byte*)&hashKey, table);
+        Bytes.Clear(&hashKey, Block);
+    }
+
+    /// <summary>Writes the output and the whole tag. Checking that is left to the caller.</summary>
+    [MethodImpl(Jit.Root)]
+    public static void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
+    {
+        Work work = default;
+        byte* state = (byte*)&work.State, counter = (byte*)&work.Counter, tail = (byte*)&work.Tail;
+        fixed (byte* nonce = message.Nonce, associatedData = message.AssociatedData, source = message.Source, destination = message.Destination)
+        {
+            if (message.Nonce.Length == GcmEngine.UsualNonceSize)
+            {
+                work.Counter = Vector128.Create(Unsafe.ReadUnaligned<ulong>(nonce), Unsafe.ReadUnaligned<uint>(nonce + 8) | (1UL << 56)).AsUInt32();
+            }
+            else
+            {
+                HashPadded(table, counter, nonce, message.Nonce.Length, &work);
+                work.Lengths = InBits(0, message.Nonce.Length);
+                TGhash.Update(table, counter, (byte*)&work.Lengths, 1);
+            }
+
+            TKernel.Encrypt(keys, counter, tag, 1);
+            Advance(&work, 1);
+            if (!message.AssociatedData.IsEmpty)
+            {
+                HashPadded(table, state, associatedData, message.AssociatedData.Length, &work);
+            }
+
+            int length = message.Source.Length, whole = length & -Block;
+            int done = Block * TKernel.Ctr32AndHash<TGhash>(keys, new HashedRun(message.Encrypts, table, state, counter, source, destination, whole / Block));
+
+            // Piece by piece, so that the second pass finds its data in the first-level cache.
+            for (int piece = done; done < length; done += piece)
+            {
+                Advance(&work, piece / Block);
+                if (done == whole)
+                {
+                    TransformTail(keys, message.Encrypts, source + done, destination + done, length - done, &work);
+                    break;
+                }
+
+                piece = Math.Min(whole - done, Scratch.Size);
+                if (!message.Encrypts)
+                {
+                    TGhash.Update(table, state, source + done, piece / Block);
+                }
+
+                Ctr<TKernel>.TransformBlocks(keys, counter, source + done, destination + done, piece);
+                if (message.Encrypts)
+                {
+                    TGhash.Update(table, state, destination + done, piece / Block);
+                }
+            }
+
+            work.Lengths = InBits(message.AssociatedData.Length, length);
+            TGhash.Update(table, state, whole < length ? tail : tail + Block, whole < length ? 2 : 1);
+        }
+
+        (Vector128.Load(tag) ^ work.State).Store(tag);
+        Bytes.Clear(&work, sizeof(Work));
+    }
+
+    // One whole store, because a narrower one would stall the load that follows it.
+    [MethodImpl(Jit.Inline)]
+    private static void Advance(Work* work, int blocks) =>
+        work->Counter = work->Counter.WithElement(3, BinaryPrimitives.ReverseEndianness(BinaryPrimitives.ReverseEndianness(work->Counter[3]) + (uint)blocks));
+
+    [MethodImpl(Jit.Inline)]
+    private static Vector128<ulong> InBits(int first, int second) =>
+        Vector128.Create(BinaryPrimitives.ReverseEndianness(8UL * (uint)first), BinaryPrimitives.ReverseEndianness(8UL * (uint)second));
+
+    [MethodImpl(Jit.Root)]
+    private static void HashPadded(byte* table, byte* state, byte* data, int length, Work* work)
+    {
+        if (length >= Block)
+        {
+            TGhash.Update(table, state, data, length / Block);
+        }
+
+        if (length % Block != 0)
+        {
+            SetTail(data + (length & -Block), length % Block, work);
+            TGhash.Update(table, state, (byte*)&work->Tail, 1);
+        }
+    }
+
+    /// <summary>Leaves the ciphertext of a partial block in the tail.</summary>
+    [MethodImpl(Jit.Root)]
+    private static void TransformTail(in KeySchedule keys, bool encrypts, byte* source, byte* destination, int length, Work* work)
+    {
+        if (!encrypts)
+        {
+            SetTail(source, length, work);
+        }
+
+        Ctr<TKernel>.TransformPartialBlock(keys, (byte*)&work->Counter, 0, source, destination, length);
+        if (encrypts)
+        {
+            SetTail(destination, length, work);
+        }
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private static void SetTail(byte* data, int length, Work* work)
+    {
+        work->Tail = default;
+        Bytes.Copy(data, (byte*)&work->Tail, length);
+    }
+
+    /// <summary>The lengths follow the tail, so that one reduction serves both.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    private struct Work
+    {
+        public Vector128<byte> State;
+        public Vector128<uint> Counter;
+        public Vector128<byte> Tail;
+        public Vector128<ulong> Lengths;
+    }
+}

@@ -1,0 +1,141 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Security.Cryptography;
+using AesX.Backends;
+
+namespace AesX;
+
+/// <summary>Argument checks for public methods. Each names the caller's argument.</summary>
+internal static class Require
+{
+    public static void KeySize(ReadOnlySpan<byte> key, bool isAllowed, string cipher, string allowed)
+    {
+        if (!isAllowed)
+        {
+            throw new ArgumentException($"A key for {cipher} has {allowed} bytes, but this one has {key.Length}.", nameof(key));
+        }
+    }
+
+    public static void AesKey(ReadOnlySpan<byte> key) => KeySize(key, key.Length is 16 or 24 or 32, "AES", "16, 24 or 32");
+
+    [MethodImpl(Jit.Inline)]
+    public static void Length(ReadOnlySpan<byte> value, int length, [CallerArgumentExpression(nameof(value))] string name = "")
+    {
+        if (value.Length != length)
+        {
+            ThrowWrongLength(value.Length, length, name);
+        }
+    }
+
+    /// <summary>The part of the destination that the output will fill.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static Span<byte> Room(Span<byte> destination, int needed)
+    {
+        if (destination.Length < needed)
+        {
+            ThrowTooShort(destination, needed);
+        }
+
+        return destination[..needed];
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static void OneBlock(ReadOnlySpan<byte> value, int blockSize, [CallerArgumentExpression(nameof(value))] string name = "")
+    {
+        if (value.Length != blockSize)
+        {
+            ThrowNotOneBlock(value.Length, blockSize, name);
+        }
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static void WholeBlocks(int length, int blockSize, string name)
+    {
+        if ((length & (blockSize - 1)) != 0)
+        {
+            ThrowNotWholeBlocks(length, blockSize, name);
+        }
+    }
+
+    /// <summary>A cut message is bad data and not a caller's mistake, so it gets the exception that .NET's classes throw.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static void WholeCiphertext(int length, int blockSize)
+    {
+        if ((length & (blockSize - 1)) != 0)
+        {
+            ThrowCutCiphertext(length, blockSize);
+        }
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static void KnownPadding(PaddingMode paddingMode)
+    {
+        if (paddingMode is < PaddingMode.None or > PaddingMode.ISO10126)
+        {
+            ThrowUnknownPadding(paddingMode);
+        }
+    }
+
+    /// <summary>The destination starts where the source does or lies clear of it, and lies clear of the IV.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static void SafeOverlap(ReadOnlySpan<byte> source, ReadOnlySpan<byte> iv, ReadOnlySpan<byte> destination)
+    {
+        InPlaceOrApart(source, destination);
+        Apart(destination, iv, default);
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static void InPlaceOrApart(ReadOnlySpan<byte> input, ReadOnlySpan<byte> output, [CallerArgumentExpression(nameof(output))] string name = "")
+    {
+        if (Overlap(input, output) && !Unsafe.AreSame(in MemoryMarshal.GetReference(input), in MemoryMarshal.GetReference(output)))
+        {
+            ThrowOverlap(name);
+        }
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static void Apart(ReadOnlySpan<byte> output, ReadOnlySpan<byte> first, ReadOnlySpan<byte> second, [CallerArgumentExpression(nameof(output))] string name = "")
+    {
+        if (Overlap(output, first) || Overlap(output, second))
+        {
+            ThrowOverlap(name);
+        }
+    }
+
+    [DoesNotReturn]
+    public static void ThrowTooShort(ReadOnlySpan<byte> destination, int needed) =>
+        throw new ArgumentException($"The destination has {destination.Length} bytes, but the output needs {needed}.", nameof(destination));
+
+    // MemoryExtensions.Overlaps is too large to be inlined, and a short message needs seven of these.
+    [MethodImpl(Jit.Inline)]
+    private static bool Overlap(ReadOnlySpan<byte> a, ReadOnlySpan<byte> b)
+    {
+        nint distance = Unsafe.ByteOffset(ref MemoryMarshal.GetReference(a), ref MemoryMarshal.GetReference(b));
+        return ((nuint)distance < (uint)a.Length || (nuint)(-distance) < (uint)b.Length) && !a.IsEmpty && !b.IsEmpty;
+    }
+
+    [DoesNotReturn]
+    private static void ThrowWrongLength(int length, int expected, string name) =>
+        throw new ArgumentException($"It must have {expected} bytes, but has {length}.", name);
+
+    [DoesNotReturn]
+    private static void ThrowNotOneBlock(int length, int blockSize, string name) =>
+        throw new ArgumentException($"It must be one block of {blockSize} bytes, but has {length}.", name);
+
+    [DoesNotReturn]
+    private static void ThrowNotWholeBlocks(int length, int blockSize, string name) =>
+        throw new ArgumentException($"Its {length} bytes are not a whole number of {blockSize}-byte blocks.", name);
+
+    [DoesNotReturn]
+    private static void ThrowCutCiphertext(int length, int blockSize) =>
+        throw new CryptographicException($"The ciphertext's {length} bytes are not a whole number of {blockSize}-byte blocks.");
+
+    [DoesNotReturn]
+    private static void ThrowUnknownPadding(PaddingMode paddingMode) =>
+        throw new ArgumentOutOfRangeException(nameof(paddingMode), paddingMode, "This is not a padding mode.");
+
+    [DoesNotReturn]
+    private static void ThrowOverlap(string name) =>
+        throw new ArgumentException("Plaintext and ciphertext may start at the same byte, but an output must not otherwise overlap any argument.", name);
+}

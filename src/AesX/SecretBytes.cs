@@ -1,0 +1,18 @@
+using System.Security.Cryptography;
+
+namespace AesX;
+
+/// <summary>Key material that must outlive a call: pinned, so that the collector leaves no copies, and cleared on dispose.</summary>
+internal sealed class SecretBytes(int length) : IDisposable
+{
+    private readonly byte[] _bytes = GC.AllocateArray<byte>(length, pinned: true);
+
+    public SecretBytes(ReadOnlySpan<byte> content)
+        : this(content.Length) => content.CopyTo(_bytes);
+
+    public Span<byte> Span => _bytes;
+
+    public Memory<byte> Memory => _bytes;
+
+    public void Dispose() => CryptographicOperations.ZeroMemory(_bytes);
+}

@@ -1,0 +1,165 @@
+using System.Buffers.Binary;
+using System.Security.Cryptography;
+using AesX.Hazmat;
+
+namespace AesX;
+
+/// <summary>The keys of one Cobblestone message, and its chunks under them. It is safe to share among threads.</summary>
+internal sealed class ChunkCipher : IDisposable
+{
+    public const int ChunkSize = 16 * 1024;
+    public const int TagSize = 16;
+    public const int SealedChunkSize = ChunkSize + TagSize;
+    public const int HeaderSize = SaltSize + CommitmentSize;
+    public const long MaxChunks = 1L << 38;
+
+    private const int SaltSize = 24;
+    private const int NonceSize = 12;
+    private const int CommitmentSize = 32;
+
+    private readonly Envelope _envelope;
+    private readonly GcmCipher _gcm;
+    private readonly byte[] _baseNonce;
+
+    private ChunkCipher(ReadOnlySpan<byte> key, ReadOnlySpan<byte> context, ReadOnlySpan<byte> salt, Envelope envelope)
+    {
+        // .NET wants a key as long as the hash. HMAC pads with zeros too, so the result is the same.
+        Span<byte> paddedKey = stackalloc byte[SHA512.HashSizeInBytes], derived = stackalloc byte[key.Length + NonceSize + CommitmentSize];
+        try
+        {
+            paddedKey.Clear();
+            key.CopyTo(paddedKey);
+            ReadOnlySpan<byte> algorithm = key.Length == 16 ? "AEAD_AES_128_GCM"u8 : "AEAD_AES_256_GCM"u8;
+            byte[] info = [.. "c2sp.org/chunked-encryption@v1+"u8, .. algorithm, 0, .. salt, .. context];
+            HKDF.Expand(HashAlgorithmName.SHA512, paddedKey, derived, info);
+            _envelope = envelope;
+            _gcm = new GcmCipher(derived[..key.Length]);
+            _baseNonce = derived.Slice(key.Length, NonceSize).ToArray();
+            Header = [.. envelope.Prefix, .. salt, .. derived[^CommitmentSize..]];
+        }
+        finally
+        {
+            CryptographicOperations.ZeroMemory(paddedKey);
+            CryptographicOperations.ZeroMemory(derived);
+        }
+    }
+
+    /// <summary>Everything before the first chunk.</summary>
+    public byte[] Header { get; }
+
+    public static void RequireKey(ReadOnlySpan<byte> key) => Require.KeySize(key, key.Length is 16 or 32, "Cobblestone", "16 or 32");
+
+    /// <summary>For a new message, with a new salt.</summary>
+    public static ChunkCipher Create(ReadOnlySpan<byte> key, ReadOnlySpan<byte> context, Envelope envelope)
+    {
+        RequireKey(key);
+        return new ChunkCipher(key, context, RandomNumberGenerator.GetBytes(SaltSize), envelope);
+    }
+
+    /// <summary>For a message that starts with <paramref name="start"/>, if its commitment holds.</summary>
+    public static ChunkCipher Open(ReadOnlySpan<byte> key, ReadOnlySpan<byte> context, ReadOnlySpan<byte> start, Envelope envelope)
+    {
+        RequireKey(key);
+        ChunkCipher? cipher = start.Length < HeaderSize ? null : new ChunkCipher(key, context, start[..SaltSize], envelope);
+        if (cipher is null || !CryptographicOperations.FixedTimeEquals(cipher.Header.AsSpan(^CommitmentSize), start[SaltSize..HeaderSize]))
+        {
+            cipher?.Dispose();
+            envelope.InnerCipher?.Dispose();
+            throw envelope.Reject(envelope.Prefix.Length, start[..Math.Min(start.Length, HeaderSize)]);
+        }
+
+        return cipher;
+    }
+
+    public static long GetSealedLength(long plaintextLength) => plaintextLength + (((plaintextLength / ChunkSize) + 1) * TagSize);
+
+    /// <summary>Seals whole chunks and, if they end the message, the short one after them.</summary>
+    /// <returns>The bytes written.</returns>
+    public int Seal(long chunk, ReadOnlySpan<byte> plaintext, Span<byte> output, bool endsMessage)
+    {
+        Span<byte> nonce = stackalloc byte[NonceSize];
+        int chunks = (plaintext.Length / ChunkSize) + (endsMessage ? 1 : 0), written = 0;
+        if (chunk + chunks > MaxChunks)
+        {
+            throw new IOException("A Cobblestone message must be shorter than 4 PiB.");
+        }
+
+        for (; chunks > 0; chunks--, chunk++)
+        {
+            ReadOnlySpan<byte> input = plaintext[..Math.Min(plaintext.Length, ChunkSize)];
+            plaintext = plaintext[input.Length..];
+            Span<byte> ciphertext = output.Slice(written, input.Length);
+            if (_envelope.InnerCipher is { } inner)
+            {
+                AddKeyStream(inner, chunk, input, ciphertext);
+                input = ciphertext;
+            }
+
+            SetNonce(nonce, chunk);
+            _gcm.Encrypt(nonce, input, ciphertext, output.Slice(written + input.Length, TagSize));
+            written += input.Length + TagSize;
+        }
+
+        return written;
+    }
+
+    /// <summary>Opens one chunk, of at most <see cref="SealedChunkSize"/> bytes. A failure leaves no plaintext.</summary>
+    public bool TryOpen(long chunk, ReadOnlySpan<byte> sealedChunk, Span<byte> output)
+    {
+        if (sealedChunk.Length < TagSize || chunk >= MaxChunks)
+        {
+            return false;
+        }
+
+        Span<byte> nonce = stackalloc byte[NonceSize], plaintext = output[..(sealedChunk.Length - TagSize)];
+        SetNonce(nonce, chunk);
+        if (!_gcm.TryDecrypt(nonce, sealedChunk[..^TagSize], sealedChunk[^TagSize..], plaintext, default))
+        {
+            return false;
+        }
+
+        if (_envelope.InnerCipher is { } inner)
+        {
+            AddKeyStream(inner, chunk, plaintext, plaintext);
+        }
+
+        return true;
+    }
+
+    /// <summary>The reverse of <see cref="Seal"/>. If it throws, the bytes that it counted as written are authentic.</summary>
+    public void Open(long chunk, ReadOnlySpan<byte> chunks, Span<byte> output, bool endsMessage, ref int written)
+    {
+        for (int left = (chunks.Length / SealedChunkSize) + (endsMessage ? 1 : 0); left > 0; left--, chunk++)
+        {
+            ReadOnlySpan<byte> sealedChunk = chunks[..Math.Min(chunks.Length, SealedChunkSize)];
+            if (!TryOpen(chunk, sealedChunk, output[written..]))
+            {
+                throw Reject(chunk, sealedChunk);
+            }
+
+            chunks = chunks[sealedChunk.Length..];
+            written += sealedChunk.Length - TagSize;
+        }
+    }
+
+    public Exception Reject(long chunk, ReadOnlySpan<byte> sealedChunk) => _envelope.Reject(Header.Length + (chunk * SealedChunkSize), sealedChunk);
+
+    public void Dispose()
+    {
+        _gcm.Dispose();
+        _envelope.InnerCipher?.Dispose();
+    }
+
+    private static void AddKeyStream(BlockCipher inner, long chunk, ReadOnlySpan<byte> source, Span<byte> destination)
+    {
+        Span<byte> counter = stackalloc byte[inner.BlockSizeInBytes];
+        counter.Clear();
+        inner.TransformCtr(counter, source, destination, chunk * ChunkSize);
+    }
+
+    private void SetNonce(Span<byte> nonce, long chunk)
+    {
+        _baseNonce.CopyTo(nonce);
+        BinaryPrimitives.WriteInt64BigEndian(nonce[^sizeof(long)..], BinaryPrimitives.ReadInt64BigEndian(nonce[^sizeof(long)..]) ^ chunk);
+    }
+}

@@ -1,0 +1,102 @@
+using System.Security.Cryptography;
+using AesX.Pipelines;
+
+namespace AesX;
+
+/// <summary>
+/// A whole message in each shape that the public types offer, once its keys are known. Every method takes the
+/// cipher over and disposes it.
+/// </summary>
+internal static class ChunkedMessage
+{
+    public const string UseEncryptAsync = "This would end the message before the callback has finished. Use EncryptAsync.";
+
+    public static long GetCiphertextLength(long plaintextLength, int headerSize)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(plaintextLength);
+        ArgumentOutOfRangeException.ThrowIfGreaterThanOrEqual(plaintextLength, ChunkCipher.MaxChunks * ChunkCipher.ChunkSize);
+        return headerSize + ChunkCipher.GetSealedLength(plaintextLength);
+    }
+
+    public static long GetPlaintextLength(long ciphertextLength, int headerSize)
+    {
+        (long chunks, long rest) = Math.DivRem(ciphertextLength - headerSize, ChunkCipher.SealedChunkSize);
+        return ciphertextLength >= headerSize && rest >= ChunkCipher.TagSize && chunks < ChunkCipher.MaxChunks
+            ? (chunks * ChunkCipher.ChunkSize) + rest - ChunkCipher.TagSize
+            : throw new ArgumentOutOfRangeException(nameof(ciphertextLength), ciphertextLength, "No whole ciphertext has this length.");
+    }
+
+    public static byte[] Encrypt(ChunkCipher cipher, ReadOnlySpan<byte> plaintext)
+    {
+        using (cipher)
+        {
+            long length = GetCiphertextLength(plaintext.Length, cipher.Header.Length);
+            if (length > Array.MaxLength)
+            {
+                throw new ArgumentException("The ciphertext would not fit in an array. Use streams.", nameof(plaintext));
+            }
+
+            byte[] message = GC.AllocateUninitializedArray<byte>((int)length);
+            cipher.Header.CopyTo(message, 0);
+            cipher.Seal(0, plaintext, message.AsSpan(cipher.Header.Length), endsMessage: true);
+            return message;
+        }
+    }
+
+    public static byte[] Decrypt(ChunkCipher cipher, ReadOnlySpan<byte> message)
+    {
+        using (cipher)
+        {
+            ReadOnlySpan<byte> chunks = message[cipher.Header.Length..];
+            (int whole, int rest) = Math.DivRem(chunks.Length, ChunkCipher.SealedChunkSize);
+            byte[] plaintext = new byte[(whole * ChunkCipher.ChunkSize) + Math.Max(0, rest - ChunkCipher.TagSize)];
+            int written = 0;
+            try
+            {
+                cipher.Open(0, chunks, plaintext, endsMessage: true, ref written);
+                return plaintext;
+            }
+            catch
+            {
+                CryptographicOperations.ZeroMemory(plaintext);
+                throw;
+            }
+        }
+    }
+
+    public static async ValueTask EncryptAsync(Transfer transfer, ValueTask<ChunkCipher> starting)
+    {
+        using ChunkCipher cipher = await starting.ConfigureAwait(false);
+        await transfer.Io.WriteAsync(transfer.Destination, cipher.Header).ConfigureAwait(false);
+        await BatchPipeline.RunAsync(new Sealing(cipher), transfer).ConfigureAwait(false);
+    }
+
+    /// <summary>The header has been read by the time that the cipher is ready.</summary>
+    public static async ValueTask DecryptAsync(Transfer transfer, ValueTask<ChunkCipher> starting)
+    {
+        using ChunkCipher cipher = await starting.ConfigureAwait(false);
+        await BatchPipeline.RunAsync(new Opening(cipher), transfer).ConfigureAwait(false);
+    }
+
+    private sealed class Sealing(ChunkCipher cipher) : BatchTransform
+    {
+        public override int UnitSize => ChunkCipher.ChunkSize;
+
+        public override bool Encrypts => true;
+
+        public override int GetMaxOutputLength(int inputLength) => (int)ChunkCipher.GetSealedLength(inputLength);
+
+        public override void Apply(Batch batch) => batch.OutputLength = cipher.Seal(batch.Position / UnitSize, batch.Input, batch.Output.Span, batch.IsLast);
+    }
+
+    private sealed class Opening(ChunkCipher cipher) : BatchTransform
+    {
+        public override int UnitSize => ChunkCipher.SealedChunkSize;
+
+        public override bool Encrypts => false;
+
+        public override int GetMaxOutputLength(int inputLength) => inputLength;
+
+        public override void Apply(Batch batch) => cipher.Open(batch.Position / UnitSize, batch.Input, batch.Output.Span, batch.IsLast, ref batch.OutputLength);
+    }
+}

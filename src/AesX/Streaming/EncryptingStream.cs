@@ -1,0 +1,113 @@
+using AesX.Pipelines;
+
+namespace AesX;
+
+/// <summary>Yields a <see cref="Cobblestone"/> message as it is read, for code that pulls data, such as an upload.</summary>
+/// <remarks>
+/// The message ends only where the source does. If the source fails, this stream keeps failing, and what it gave
+/// until then does not authenticate. It cannot seek, because encrypting a chunk again could reuse its nonce;
+/// <see cref="Cobblestone.GetCiphertextLength"/> gives a length to announce. It is for one caller at a time.
+/// </remarks>
+public sealed class EncryptingStream : Stream
+{
+    private readonly ChunkReader _reader;
+
+    /// <summary>Starts a new message over the rest of a stream.</summary>
+    /// <param name="key">16 or 32 bytes. The caller may clear them afterwards.</param>
+    /// <param name="source">The plaintext.</param>
+    /// <param name="context">What the message is for. It is not stored, and decryption needs the same.</param>
+    /// <param name="leaveOpen">Whether <paramref name="source"/> stays open when this stream is disposed.</param>
+    /// <exception cref="ArgumentException">The key has another length, or the source cannot be read.</exception>
+    public EncryptingStream(ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false)
+        : this(Transfer.RequireReadable(source), ChunkCipher.Create(key, context, Envelope.Bare), leaveOpen)
+    {
+    }
+
+    internal EncryptingStream(Stream source, ChunkCipher cipher, bool leaveOpen) => _reader = new ChunkReader(source, cipher, encrypts: true, leaveOpen);
+
+    /// <inheritdoc/>
+    public override bool CanRead => !_reader.IsDisposed;
+
+    /// <inheritdoc/>
+    public override bool CanWrite => false;
+
+    /// <inheritdoc/>
+    public override bool CanSeek => false;
+
+    /// <inheritdoc/>
+    public override long Length => throw new NotSupportedException();
+
+    /// <inheritdoc/>
+    public override long Position
+    {
+        get => throw new NotSupportedException();
+        set => throw new NotSupportedException();
+    }
+
+    /// <inheritdoc/>
+    public override long Seek(long offset, SeekOrigin origin) => throw new NotSupportedException();
+
+    /// <inheritdoc/>
+    public override int Read(Span<byte> buffer) => _reader.Read(buffer);
+
+    /// <inheritdoc/>
+    public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
+        _reader.ReadAsync(buffer, Io.Async(cancellationToken));
+
+    /// <inheritdoc/>
+    public override int Read(byte[] buffer, int offset, int count)
+    {
+        ValidateBufferArguments(buffer, offset, count);
+        return Read(buffer.AsSpan(offset, count));
+    }
+
+    /// <inheritdoc/>
+    public override int ReadByte()
+    {
+        byte value = 0;
+        return Read(new Span<byte>(ref value)) == 0 ? -1 : value;
+    }
+
+    /// <inheritdoc/>
+    public override Task<int> ReadAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken)
+    {
+        ValidateBufferArguments(buffer, offset, count);
+        return ReadAsync(buffer.AsMemory(offset, count), cancellationToken).AsTask();
+    }
+
+    /// <inheritdoc/>
+    public override IAsyncResult BeginRead(byte[] buffer, int offset, int count, AsyncCallback? callback, object? state) =>
+        TaskToAsyncResult.Begin(ReadAsync(buffer, offset, count), callback, state);
+
+    /// <inheritdoc/>
+    public override int EndRead(IAsyncResult asyncResult) => TaskToAsyncResult.End<int>(asyncResult);
+
+    /// <inheritdoc/>
+    public override void Flush()
+    {
+    }
+
+    /// <inheritdoc/>
+    public override void SetLength(long value) => throw new NotSupportedException();
+
+    /// <inheritdoc/>
+    public override void Write(byte[] buffer, int offset, int count) => throw new NotSupportedException();
+
+    /// <inheritdoc/>
+    public override async ValueTask DisposeAsync()
+    {
+        if (_reader.Close() is { } source)
+        {
+            await source.DisposeAsync().ConfigureAwait(false);
+        }
+
+        await base.DisposeAsync().ConfigureAwait(false);
+    }
+
+    /// <inheritdoc/>
+    protected override void Dispose(bool disposing)
+    {
+        _reader.Close()?.Dispose();
+        base.Dispose(disposing);
+    }
+}
