@@ -12,10 +12,12 @@ internal static class Program
     {
         try
         {
+            WarmUp.StartIfUseful(args);
+
             // A file may be called "@notes", so there are no response files.
-            ParseResult parsed = CreateRoot().Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
+            ParseResult parsed = CreateRoot(args).Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
             UsageCheck.ThrowIfWrong(parsed);
-            Messages.Quiet = parsed.GetValue(CommonOptions.Quiet);
+            Messages.Quiet = parsed.Has(CommonOptions.Quiet);
             return parsed.Invoke(new InvocationConfiguration { EnableDefaultExceptionHandler = false, Output = StandardStreams.Text, Error = TextWriter.Null });
         }
         catch (Exception exception)
@@ -24,16 +26,25 @@ internal static class Program
         }
     }
 
-    private static Command CreateRoot() => new("aesx", "Encrypts and authenticates files with AES.")
+    private static Command CreateRoot(string[] args)
     {
-        KeygenCommand.Create(),
-        EncryptCommand.Create(),
-        DecryptCommand.Create(),
-        VerifyCommand.Create(),
-        InfoCommand.Create(),
-        RawCommand.Create(),
-        DevicesCommand.Create(),
-        new HelpOption { Action = new HelpWithExamples() },
-        new VersionOption(),
-    };
+        var root = new Command("aesx", "Encrypts and authenticates files with AES.")
+        {
+            KeygenCommand.Create(),
+            EncryptCommand.Create(),
+            DecryptCommand.Create(),
+            VerifyCommand.Create(),
+            InfoCommand.Create(),
+            RawCommand.Create(),
+            DevicesCommand.Create(),
+        };
+
+        // Their translated descriptions load ICU, which real work seldom needs.
+        if (Array.Exists(args, argument => argument is "--help" or "-h" or "-?" or "--version"))
+        {
+            root.AddOptions(new HelpOption("--help", "-h", "-?") { Action = new HelpWithExamples() }, new VersionOption());
+        }
+
+        return root;
+    }
 }

@@ -20,7 +20,7 @@ internal static class KeygenCommand
     private static void Run(ParseResult parsed)
     {
         int bits = int.Parse(parsed.GetChoice(Bits) ?? "256", CultureInfo.InvariantCulture);
-        using Output output = Output.Open(parsed.GetPath(CommonOptions.Output) ?? Output.Standard, Content.Private, parsed.GetValue(CommonOptions.Force), new HashSet<FileStatus>());
+        using Output output = Output.Open(parsed.GetPath(CommonOptions.Output) ?? Output.Standard, Content.Private, parsed.Has(CommonOptions.Force), new HashSet<FileStatus>());
         if (output.IsSharedFile)
         {
             Messages.Warning("Other users can read the file that this key goes to. With -o they cannot.");

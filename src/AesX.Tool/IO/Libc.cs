@@ -42,6 +42,12 @@ internal static unsafe partial class Libc
     [LibraryImport(Library, EntryPoint = "ioctl")]
     public static partial int QueryDevice(int descriptor, nuint request, Span<ushort> result);
 
+    [LibraryImport(Library, EntryPoint = "sched_getaffinity")]
+    public static partial int GetAffinity(int thread, nint size, Span<byte> processors);
+
+    [LibraryImport(Library, EntryPoint = "sched_setaffinity")]
+    public static partial int SetAffinity(int thread, nint size, ReadOnlySpan<byte> processors);
+
     /// <summary>Only for commands that take no argument.</summary>
     [LibraryImport(Library, EntryPoint = "fcntl")]
     public static partial int Control(int descriptor, int command);

@@ -108,7 +108,7 @@ internal sealed class PendingFile : IDisposable
     private void TakeTemporaryName(Action<string> create) => Interruption.Begin(
         () =>
         {
-            string name = Path.Join(_directory, $".aesx-{Guid.NewGuid():N}.tmp");
+            string name = Path.Join(_directory, $".aesx-{Path.GetRandomFileName()}.tmp");
             create(name);
             _temporary = name;
         },

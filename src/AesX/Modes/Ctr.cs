@@ -72,7 +72,7 @@ internal static unsafe class Ctr<TKernel>
     private static uint ReadLow32(byte* counter) => BinaryPrimitives.ReadUInt32BigEndian(Low32(counter));
 
     [MethodImpl(Jit.Root)]
-    public static void TransformPartialBlock(in KeySchedule keys, byte* counter, int skip, byte* source, byte* destination, int length)
+    private static void TransformPartialBlock(in KeySchedule keys, byte* counter, int skip, byte* source, byte* destination, int length)
     {
         byte* keyStream = stackalloc byte[BlockSizes.Largest];
         TKernel.Encrypt(keys, counter, keyStream, 1);

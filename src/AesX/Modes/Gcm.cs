@@ -13,10 +13,12 @@ internal static unsafe class Gcm<TKernel, TGhash>
 {
     private const int Block = BlockSizes.Aes;
 
+    [MethodImpl(Jit.Root)]
     public static void PrepareHash(in KeySchedule keys, byte* table)
     {
-        Vector128<byte> hashKey = default;
-        TKernel.Encrypt(keys, (byte*)&hashKey, (byte*)&hashKey, 1);
+        Vector128<byte> hashKey;
+        Vector128<byte> zero = default;
+        EncryptBlock(keys, (byte*)&zero, (byte*)&hashKey);
         TGhash.Prepare((byte*)&hashKey, table);
         Bytes.Clear(&hashKey, Block);
     }
@@ -40,7 +42,7 @@ internal static unsafe class Gcm<TKernel, TGhash>
                 TGhash.Update(table, counter, (byte*)&work.Lengths, 1);
             }
 
-            TKernel.Encrypt(keys, counter, tag, 1);
+            EncryptBlock(keys, counter, tag);
             Advance(&work, 1);
             if (!message.AssociatedData.IsEmpty)
             {
@@ -81,6 +83,14 @@ internal static unsafe class Gcm<TKernel, TGhash>
         Bytes.Clear(&work, sizeof(Work));
     }
 
+    // As CTR over zeros, so that a process which uses only GCM need not compile the ECB loop.
+    [MethodImpl(Jit.Inline)]
+    private static void EncryptBlock(in KeySchedule keys, byte* block, byte* output)
+    {
+        Vector128<byte>.Zero.Store(output);
+        Ctr<TKernel>.TransformBlocks(keys, block, output, output, Block);
+    }
+
     // One whole store, because a narrower one would stall the load that follows it.
     [MethodImpl(Jit.Inline)]
     private static void Advance(Work* work, int blocks) =>
@@ -100,7 +110,8 @@ internal static unsafe class Gcm<TKernel, TGhash>
 
         if (length % Block != 0)
         {
-            SetTail(data + (length & -Block), length % Block, work);
+            work->Tail = default;
+            Bytes.Copy(data + (length & -Block), (byte*)&work->Tail, length % Block);
             TGhash.Update(table, state, (byte*)&work->Tail, 1);
         }
     }
@@ -109,23 +120,17 @@ internal static unsafe class Gcm<TKernel, TGhash>
     [MethodImpl(Jit.Root)]
     private static void TransformTail(in KeySchedule keys, bool encrypts, byte* source, byte* destination, int length, Work* work)
     {
-        if (!encrypts)
-        {
-            SetTail(source, length, work);
-        }
-
-        Ctr<TKernel>.TransformPartialBlock(keys, (byte*)&work->Counter, 0, source, destination, length);
-        if (encrypts)
-        {
-            SetTail(destination, length, work);
-        }
-    }
-
-    [MethodImpl(Jit.Inline)]
-    private static void SetTail(byte* data, int length, Work* work)
-    {
+        Vector128<byte> keyStream;
+        EncryptBlock(keys, (byte*)&work->Counter, (byte*)&keyStream);
         work->Tail = default;
-        Bytes.Copy(data, (byte*)&work->Tail, length);
+        for (int i = 0; i < length; i++)
+        {
+            byte input = source[i], output = (byte)(input ^ ((byte*)&keyStream)[i]);
+            destination[i] = output;
+            ((byte*)&work->Tail)[i] = encrypts ? output : input;
+        }
+
+        Bytes.Clear(&keyStream, Block);
     }
 
     /// <summary>The lengths follow the tail, so that one reduction serves both.</summary>

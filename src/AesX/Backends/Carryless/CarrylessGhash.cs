@@ -19,6 +19,9 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
 {
     private const int VectorsPerGroup = 8;
 
+    // Encryption overlaps neither its first group nor its last.
+    private const int FewestStitchedGroups = 4;
+
     public static int TableSize => 2 * GroupSize;
 
     public static int GroupSize
@@ -63,7 +66,7 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
     [MethodImpl(Jit.Inline)]
     public static int Stitch<TRounds>(in KeySchedule keys, in HashedRun run)
         where TRounds : struct, IRoundInstructions =>
-        run.Blocks * BlockSizes.Aes < 2 * GroupSize ? 0 : StitchedGcm<TRounds, T, TWide, TNarrow>.Run(keys, run);
+        run.Blocks * BlockSizes.Aes < FewestStitchedGroups * GroupSize ? 0 : StitchedGcm<TRounds, T, TWide, TNarrow>.Run(keys, run);
 
     [MethodImpl(Jit.Inline)]
     public static void StoreState(Vector128<ulong> hash, byte* state) => TNarrow.LoadReversed((byte*)&hash).AsByte().Store(state);

@@ -1,0 +1,42 @@
+using AesX.Tool.IO;
+
+namespace AesX.Tool.Commands;
+
+/// <summary>
+/// The cipher's loops are compiled for the processor at hand, which is a third of a short run. This has another
+/// core do it while the command line is parsed and the files are opened.
+/// </summary>
+internal static class WarmUp
+{
+    public static void StartIfUseful(string[] args)
+    {
+        if (args is ["encrypt" or "decrypt" or "verify", ..] && Environment.ProcessorCount > 1)
+        {
+            int busy = Thread.GetCurrentProcessorId();
+            new Thread(() =>
+            {
+                LeaveProcessor(busy);
+                EncryptNothingSecret();
+            })
+            { IsBackground = true }.UnsafeStart();
+        }
+    }
+
+    // A scheduler that packs light work onto few processors would run the two threads in turn.
+    private static void LeaveProcessor(int processor)
+    {
+        Span<byte> allowed = stackalloc byte[128];
+        if (OperatingSystem.IsLinux() && processor < 8 * allowed.Length && Libc.GetAffinity(0, allowed.Length, allowed) == 0)
+        {
+            allowed[processor / 8] &= (byte)~(1 << (processor % 8));
+            _ = Libc.SetAffinity(0, allowed.Length, allowed);
+        }
+    }
+
+    private static void EncryptNothingSecret()
+    {
+        byte[] data = new byte[1000];
+        using var cipher = new GcmCipher(new byte[32]);
+        cipher.Encrypt(new byte[cipher.NonceSizeInBytes], data, data, new byte[cipher.TagSizeInBytes]);
+    }
+}
