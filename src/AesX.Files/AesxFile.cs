@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using System.Runtime.CompilerServices;
 using AesX.Pipelines;
 
 namespace AesX.Files;
@@ -89,7 +90,7 @@ public static class AesxFile
     /// writes failed, what has been written does not authenticate.
     /// </summary>
     /// <param name="secret">The key or passphrase.</param>
-    /// <param name="writePlaintext">Writes to the stream that it is handed, which it may dispose but not keep.</param>
+    /// <param name="writePlaintext">Writes to the stream that it is handed, which it may dispose but not keep. A blocking write may block on the destination.</param>
     /// <param name="destination">Receives the file, and is flushed.</param>
     /// <param name="cipher">The cipher, which the file records.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
@@ -99,7 +100,7 @@ public static class AesxFile
     {
         ChunkWriter.RequireArguments(writePlaintext, destination);
         Io io = Io.Blocking(cancellationToken);
-        Io.Finish(ChunkWriter.RunAsync(ChunkWriter.Adapt(writePlaintext), destination, FileKeys.CreateAsync(secret, cipher, io), io));
+        Io.Finish(ChunkWriter.RunAsync(BlockingCallback.Adapt(writePlaintext), destination, FileKeys.CreateAsync(secret, cipher, io), io));
     }
 
     /// <inheritdoc cref="Encrypt(AesxSecret, Action{Stream}, Stream, AesxCipher, CancellationToken)"/>
@@ -113,26 +114,34 @@ public static class AesxFile
     }
 
     /// <summary>Makes an async callback a compiler error, where it would otherwise pass for an <see cref="Action{T}"/>.</summary>
-    [Obsolete(ChunkedMessage.UseEncryptAsync, error: true)]
+    [Obsolete(BlockingCallback.UseEncryptAsync, error: true)]
     [EditorBrowsable(EditorBrowsableState.Never)]
+    [OverloadResolutionPriority(1)]
     public static void Encrypt(
         AesxSecret secret, Func<Stream, Task> writePlaintext, Stream destination, AesxCipher cipher = AesxCipher.Aes256,
-        CancellationToken cancellationToken = default) => throw new NotSupportedException(ChunkedMessage.UseEncryptAsync);
+        CancellationToken cancellationToken = default) => throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
+
+    /// <summary>Makes an async callback a compiler error, where it would otherwise pass for an <see cref="Action{T}"/>.</summary>
+    [Obsolete(BlockingCallback.UseEncryptAsync, error: true)]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public static void Encrypt(
+        AesxSecret secret, Func<Stream, ValueTask> writePlaintext, Stream destination, AesxCipher cipher = AesxCipher.Aes256,
+        CancellationToken cancellationToken = default) => throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
 
     /// <summary>A stream that yields a new file as it is read.</summary>
     /// <param name="secret">The key or passphrase.</param>
     /// <param name="source">The plaintext.</param>
     /// <param name="cipher">The cipher, which the file records.</param>
-    /// <param name="leaveOpen">Whether <paramref name="source"/> stays open when the result is disposed.</param>
+    /// <param name="leaveOpen">Whether <paramref name="source"/> stays open when the result is disposed or cannot be opened.</param>
     /// <param name="cancellationToken">Stops the wait for a passphrase's turn to be stretched.</param>
     public static EncryptingStream OpenEncrypting(
         AesxSecret secret, Stream source, AesxCipher cipher = AesxCipher.Aes256, bool leaveOpen = false, CancellationToken cancellationToken = default) =>
-        new(Transfer.RequireReadable(source), Io.Finish(FileKeys.CreateAsync(secret, cipher, Io.Blocking(cancellationToken))), leaveOpen);
+        Io.Finish(OpenEncryptingAsync(secret, source, cipher, leaveOpen, Io.Blocking(cancellationToken)));
 
     /// <inheritdoc cref="OpenEncrypting"/>
-    public static async Task<EncryptingStream> OpenEncryptingAsync(
+    public static Task<EncryptingStream> OpenEncryptingAsync(
         AesxSecret secret, Stream source, AesxCipher cipher = AesxCipher.Aes256, bool leaveOpen = false, CancellationToken cancellationToken = default) =>
-        new(Transfer.RequireReadable(source), await FileKeys.CreateAsync(secret, cipher, Io.Async(cancellationToken)).ConfigureAwait(false), leaveOpen);
+        OpenEncryptingAsync(secret, source, cipher, leaveOpen, Io.Async(cancellationToken)).AsTask();
 
     /// <summary>
     /// A stream of a file's plaintext, which seeks if the source does. Its reads throw
@@ -155,6 +164,9 @@ public static class AesxFile
 
     private static ValueTask DecryptAsync(AesxSecret secret, Transfer transfer) =>
         ChunkedMessage.DecryptAsync(transfer, FileKeys.ReadAsync(secret, transfer.Source, transfer.Io));
+
+    private static ValueTask<EncryptingStream> OpenEncryptingAsync(AesxSecret secret, Stream source, AesxCipher cipher, bool leaveOpen, Io io) =>
+        EncryptingStream.OpenAsync(Transfer.RequireReadable(source), FileKeys.CreateAsync(secret, cipher, io), leaveOpen, io);
 
     private static ValueTask<DecryptingStream> OpenDecryptingAsync(AesxSecret secret, Stream source, bool leaveOpen, Io io) =>
         DecryptingStream.OpenAsync(Transfer.RequireReadable(source), FileKeys.ReadAsync(secret, source, io), leaveOpen, io);

@@ -14,8 +14,8 @@ internal static class Program
         {
             WarmUp.StartIfUseful(args);
 
-            // A file may be called "@notes", so there are no response files.
-            ParseResult parsed = CreateRoot(args).Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
+            // A file may be called "@notes", and "-output" must not mean "-o utput".
+            ParseResult parsed = CreateRoot(args).Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null, EnablePosixBundling = false });
             UsageCheck.ThrowIfWrong(parsed);
             Messages.Quiet = parsed.Has(CommonOptions.Quiet);
             return parsed.Invoke(new InvocationConfiguration { EnableDefaultExceptionHandler = false, Output = StandardStreams.Text, Error = TextWriter.Null });

@@ -15,8 +15,10 @@ public class BackendTests
         string? expected = Environment.GetEnvironmentVariable("AESX_TEST_BACKENDS");
         Prerequisite.Require(expected is not null, "the expected back ends in AESX_TEST_BACKENDS");
         using BlockCipher aes = BlockCipher.CreateAes(new byte[16]), aes512 = BlockCipher.CreateAes512(new byte[16]);
+        using var gcm = new GcmCipher(new byte[16]);
 
-        Assert.Equal(expected, $"{aes.Backend} {aes512.Backend}");
+        Assert.Equal(expected, $"{gcm.Backend} {aes512.Backend}");
+        Assert.StartsWith($"{aes.Backend}+", gcm.Backend);
     }
 
     [Fact]

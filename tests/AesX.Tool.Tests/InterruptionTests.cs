@@ -3,6 +3,7 @@ namespace AesX.Tool.Tests;
 /// <summary>A run that is stopped half-way leaves nothing new, with an unnamed temporary file or a named one.</summary>
 public class InterruptionTests : ToolTest
 {
+    private const int Killed = 137;
     private const string Decrypt = $"aesx raw decrypt {Ctr} -o out/file";
 
     // More than a pipe holds, so the tool is writing by the time that this has been sent.
@@ -58,6 +59,35 @@ public class InterruptionTests : ToolTest
 
         Assert.Equal(["out", "out/file", "secret"], Entries);
         Assert.Equal(Aesx($"raw decrypt secret {Ctr}").Output, Read("out/file"));
+    }
+
+    // A kill between two system calls is the same as one at the start of the second, so this tries every moment that differs.
+    [Theory]
+    [InlineData("encrypt plain")]
+    [InlineData("decrypt secret")]
+    public void AKillAtAnyMomentLeavesTheInputAndNoPartOfAnOutput(string arguments)
+    {
+        byte[] plaintext = WriteRandom("plain", 300_000), ciphertext = WriteEncrypted("secret", plaintext);
+        string[] before = Entries;
+        foreach (string call in (string[])["write", "fsync", "linkat"])
+        {
+            for (int moment = 1, exitCode = Killed; exitCode == Killed; moment++)
+            {
+                exitCode = Shell($"exec {Prerequisite.Program("strace")} -f -qq -o /dev/null -e inject={call}:signal=KILL:when={moment} aesx {arguments} -o out/file {WithKey} --threads 1").ExitCode;
+
+                // The directory's flush and the runtime's last writes come after the file is whole.
+                if (moment > 1 && (exitCode != Killed || File.Exists(PathOf("out/file"))))
+                {
+                    TestData.AssertSame(plaintext, arguments == "decrypt secret" ? Read("out/file") : Aesx($"decrypt out/file -o - {WithKey}").Output);
+                    File.Delete(PathOf("out/file"));
+                }
+
+                Assert.True(moment > 1 || exitCode == Killed);
+                Assert.Equal(before, Entries);
+            }
+        }
+
+        TestData.AssertSame([.. plaintext, .. ciphertext], [.. Read("plain"), .. Read("secret")]);
     }
 
     [Fact]

@@ -49,6 +49,9 @@ public class OutputTests : ToolTest
     }
 
     [Fact]
+    public void ALinkToNothingNeedsForceToo() => Shell($"ln -s nothing link && aesx raw encrypt plain -o link {Ctr}").AssertFails(1, "--force");
+
+    [Fact]
     public void ALinkIsFollowedAndKept()
     {
         WriteRandom("target", 10);

@@ -1,4 +1,3 @@
-using System.Security.Cryptography;
 using AesX.Hazmat;
 
 namespace AesX.Tool.Tests;

@@ -23,6 +23,29 @@ public class UsageTests : ToolTest
     [InlineData($"raw encrypt {Ctr} --forse", "no option '--forse'")]
     [InlineData($"raw encrypt {Ctr} --threads -1", "--threads takes a whole number")]
     [InlineData($"raw encrypt {Ctr} --threads many", "--threads takes a whole number")]
+    [InlineData($"raw encrypt {Ctr} -o --force", "an option follows it")]
+    [InlineData($"raw encrypt {Ctr} -output", "no option '-o...'")]
+    [InlineData($"raw encrypt {Ctr} -o bad\uFFFD", "not valid UTF-8")]
+    [InlineData($"raw encrypt one {Key} {Ctr}", "(hex digits)")]
+    [InlineData($"raw encrypt {Ctr} --kdf evp", "only to a passphrase")]
+    [InlineData($"raw encrypt {Ctr} --key-file key", "exclude each other")]
+    [InlineData("raw encrypt --cipher aes-512-cbc --passphrase-env PATH", "takes no passphrase")]
+    [InlineData("raw encrypt --cipher aes-256-cbc --kdf evp --iterations 5", "only to --kdf pbkdf2")]
+    [InlineData("raw encrypt --cipher aes-256-cbc --digest sha3", "sha256 or sha512 or sha1 or md5")]
+    [InlineData($"encrypt --key-file {Key}", "the name of a file")]
+    [InlineData("encrypt --key-file key --passphrase-env PATH", "only one of")]
+    [InlineData("encrypt --key-file key --kdf-memory 64", "only to a passphrase")]
+    [InlineData("encrypt --kdf-memory 1025", "from 1 to 1024")]
+    [InlineData("encrypt --cipher aes-192", "aes-256 or aes-128 or aes-512")]
+    [InlineData("encrypt --passphrase-env AESX_NOT_SET", "is not set")]
+    [InlineData("encrypt --passphrase-file -", "cannot both come from")]
+    [InlineData("encrypt one two -o out", "several inputs")]
+    [InlineData("encrypt -r . -o out", "several inputs")]
+    [InlineData("encrypt -r", "needs a directory")]
+    [InlineData("encrypt -rf .", "no option '-rf'")]
+    [InlineData("decrypt --offset -1", "--offset takes")]
+    [InlineData("keygen --bits 100", "128 or 192 or 256")]
+    [InlineData("info", "info --help")]
     [InlineData($"raw encrypt one two {Ctr}", "'two'")]
     public void WrongUsageIsOneLineWithoutTheKey(string arguments, string cause)
     {
@@ -43,6 +66,16 @@ public class UsageTests : ToolTest
 
         Assert.Equal(5, Aesx($"raw encrypt {Ctr} {arguments}").AssertDone().Output.Length);
     }
+
+    [Theory]
+    [InlineData("")]
+    [InlineData("keygen")]
+    [InlineData("encrypt")]
+    [InlineData("decrypt")]
+    [InlineData("verify")]
+    [InlineData("info")]
+    [InlineData("raw decrypt")]
+    public void HelpHasExamples(string command) => Assert.Matches($@"(?s)Usage:.*Examples:.*aesx {command}", Aesx($"{command} --help").AssertDone().Text);
 
     [Fact]
     public void AMissingInputIsNamedAsText() =>

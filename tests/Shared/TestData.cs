@@ -10,6 +10,14 @@ internal static class TestData
         return bytes;
     }
 
+    /// <summary>The runtime itself allocates while it loads types, or if a collection falls inside a turn, so the best turn counts.</summary>
+    public static void AssertAllocatesNothing(Action action) => Assert.Equal(0, Enumerable.Range(0, 5).Min(_ =>
+    {
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        action();
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }));
+
     /// <summary>Fast on megabytes, and says where the first difference is.</summary>
     public static void AssertSame(ReadOnlySpan<byte> expected, ReadOnlySpan<byte> actual, string what = "The output")
     {

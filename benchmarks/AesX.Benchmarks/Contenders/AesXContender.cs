@@ -13,7 +13,7 @@ internal sealed class AesXContender : IContender
 
     public AesXContender(Work work, BlockCipher cipher, byte[] iv, int threads = 1)
     {
-        ProcessorClass.Confirm(cipher);
+        ProcessorClass.Confirm(cipher.Backend);
         (_work, _cipher, _iv, _threads) = (work, cipher, iv, threads);
     }
 

@@ -48,6 +48,12 @@ internal static unsafe partial class OpenSsl
     [LibraryImport(Library, EntryPoint = "EVP_CipherUpdate")]
     public static partial int Update(nint context, Span<byte> output, out int written, ReadOnlySpan<byte> input, int length);
 
+    [LibraryImport(Library, EntryPoint = "EVP_CipherFinal_ex")]
+    public static partial int Finish(nint context, Span<byte> output, out int written);
+
+    [LibraryImport(Library, EntryPoint = "EVP_CIPHER_CTX_ctrl")]
+    public static partial int Control(nint context, int command, int length, Span<byte> bytes);
+
     [LibraryImport(Library, EntryPoint = "OpenSSL_version")]
     private static partial nint GetVersion(int kind);
 

@@ -17,7 +17,7 @@ public sealed class AesxHeader
 
     private AesxHeader(byte[] bytes) => _bytes = bytes;
 
-    /// <summary>The bytes of a file that <see cref="Parse"/> needs.</summary>
+    /// <summary>The bytes of a file that <see cref="Parse"/> needs. A later release may need more.</summary>
     public static int Size => ChecksumAt + ChecksumSize;
 
     /// <summary>The version of the format.</summary>

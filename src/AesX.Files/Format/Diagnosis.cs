@@ -9,11 +9,13 @@ internal static class Diagnosis
     {
         // Text that PowerShell has saved as UTF-16 is still recognisable without its zeros.
         ReadOnlySpan<byte> text = start.ToArray().Where(value => value != 0).ToArray().AsSpan().TrimStart([(byte)0xEF, (byte)0xBB, (byte)0xBF, (byte)0xFE, (byte)0xFF]);
-        ReadOnlySpan<byte> name = AesxHeader.Magic[1..5];
+
+        // In a double-byte code page the first byte swallows the A.
+        ReadOnlySpan<byte> name = AesxHeader.Magic[2..5];
         return
             start.IsEmpty ? "It is empty, so it is not an AesX file." :
             start.StartsWith(AesxHeader.Magic[..5]) ? $"It is an AesX file whose line ends were converted, or whose start is damaged. {CopyAsBinary}" :
-            text.IndexOf(name) is >= 0 and <= 3 and int at && text[(at + name.Length)..] is [(byte)'\r' or (byte)'\n', ..]
+            text.IndexOf(name) is >= 0 and <= 4 and int at && text[(at + name.Length)..] is [(byte)'\r' or (byte)'\n', ..]
                 ? "It is an AesX file that was re-encoded as text, as PowerShell's > does, or whose start is damaged. Encrypt the original again with -o." :
             text.StartsWith("Salted__"u8) ? "It is an OpenSSL file, not an AesX one. 'aesx raw decrypt' reads it." :
             text.StartsWith("U2FsdGVkX1"u8) ? "It is OpenSSL or CryptoJS data in base64, not an AesX file. 'aesx raw decrypt --base64' reads it." :

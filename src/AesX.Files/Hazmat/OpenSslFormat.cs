@@ -143,7 +143,8 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         return ThroughEncodingAsync(encrypts, transfer, async binary =>
         {
             byte[] salt = encrypts ? await WriteSaltAsync(binary).ConfigureAwait(false) : await ReadSaltAsync(binary).ConfigureAwait(false);
-            using BlockCipher cipher = passphrase.Derive(salt, out byte[] iv);
+            byte[] iv = new byte[OpenSslPassphrase.IvSize];
+            using BlockCipher cipher = await binary.Io.ComputeAsync(() => passphrase.Derive(salt, iv)).ConfigureAwait(false);
             await BatchPipeline.RunAsync(new ModeTransform(cipher, Mode, iv, Padding, encrypts), binary).ConfigureAwait(false);
         });
     }

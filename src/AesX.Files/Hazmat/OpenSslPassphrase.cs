@@ -6,7 +6,7 @@ namespace AesX.Files.Hazmat;
 /// <summary>A passphrase for <see cref="OpenSslFormat"/>, with the settings that its files do not record. It is safe to share among threads.</summary>
 public sealed class OpenSslPassphrase : IDisposable
 {
-    private const int IvSize = 16;
+    internal const int IvSize = 16;
 
     private readonly Keyring _keyring;
     private readonly int _keySize;
@@ -47,7 +47,7 @@ public sealed class OpenSslPassphrase : IDisposable
     /// <summary>Clears the passphrase.</summary>
     public void Dispose() => _keyring.Dispose();
 
-    internal BlockCipher Derive(ReadOnlySpan<byte> salt, out byte[] iv)
+    internal BlockCipher Derive(ReadOnlySpan<byte> salt, Span<byte> iv)
     {
         using SecretBytes passphrase = _keyring.CopySecret(), derived = new(_keySize + IvSize);
         if (Kdf == OpenSslKdf.EvpBytesToKey)
@@ -63,7 +63,7 @@ public sealed class OpenSslPassphrase : IDisposable
             Rfc2898DeriveBytes.Pbkdf2(passphrase.Span, salt, derived.Span, Iterations, Digest);
         }
 
-        iv = derived.Span[_keySize..].ToArray();
+        derived.Span[_keySize..].CopyTo(iv);
         return BlockCipher.CreateAes(derived.Span[.._keySize]);
     }
 

@@ -56,8 +56,9 @@ public static class KeyFile
         ReadOnlySpan<byte> body = content;
         Encoding marked = SecretText.TakeEncoding(ref body);
         return TryDecodePrintable(body, marked)
-            ?? (IsSpacedWithZeros(content, first: 0) || IsSpacedWithZeros(content, first: 1) ? TryDecodePrintable(content, SecretText.StrictUtf16(bigEndian: content[0] == 0)) : null)
-            ?? (IsMostlyAscii(content) ? TryDecodePrintable(content, Encoding.Latin1) : null);
+            ?? TryReadAsUnmarkedUtf16(content, bigEndian: false)
+            ?? TryReadAsUnmarkedUtf16(content, bigEndian: true)
+            ?? (FitsACodePage(content) ? TryDecodePrintable(content, Encoding.Latin1) : null);
     }
 
     // The C1 controls pass, because Windows' code pages have letters there.
@@ -76,20 +77,25 @@ public static class KeyFile
         return text;
     }
 
-    /// <summary>As Latin text is in UTF-16.</summary>
-    private static bool IsSpacedWithZeros(ReadOnlySpan<byte> content, int first)
+    // Text in one alphabet has upper bytes of zero and one other small value. A test key may be one byte repeated.
+    private static SecretText? TryReadAsUnmarkedUtf16(ReadOnlySpan<byte> content, bool bigEndian)
     {
-        int others = 0;
-        for (int at = first; at < content.Length; at += 2)
+        int alphabet = 0;
+        for (int at = bigEndian ? 0 : 1; at < content.Length; at += 2)
         {
-            others |= content[at];
+            alphabet = alphabet == 0 ? content[at] : alphabet;
+            if (alphabet >= ' ' || (content[at] != 0 && content[at] != alphabet))
+            {
+                return null;
+            }
         }
 
-        return others == 0 && !content.IsEmpty;
+        return IsOneByteRepeated(content) ? null : TryDecodePrintable(content, SecretText.StrictUtf16(bigEndian));
     }
 
-    /// <summary>As text in an old code page is. Fewer than one random key in 10,000 has so few high bytes and no control.</summary>
-    private static bool IsMostlyAscii(ReadOnlySpan<byte> content)
+    // Mostly ASCII, or high bytes only where code pages keep their letters. About one random 16-byte key
+    // in 1,000 is like that and has no control character, and one 32-byte key in 100,000.
+    private static bool FitsACodePage(ReadOnlySpan<byte> content)
     {
         int high = 0;
         foreach (byte value in content)
@@ -97,8 +103,13 @@ public static class KeyFile
             high += value >> 7;
         }
 
-        return 3 * high <= content.Length - 8;
+        return 3 * high <= content.Length - 8 || !(content.ContainsAnyInRange((byte)0x80, (byte)0xBF) || IsOneByteRepeated(content));
     }
+
+    private static bool IsOneByteRepeated(ReadOnlySpan<byte> content) => content.IsEmpty || !content.ContainsAnyExcept(content[0]);
+
+    // Words without their spaces are valid base64, but random base64 has both letter cases or padding.
+    private static bool IsLikeWords(ReadOnlySpan<char> digits) => digits[^1] != '=' && !(digits.ContainsAnyInRange('a', 'z') && digits.ContainsAnyInRange('A', 'Z'));
 
     /// <summary>Drops comments and spaces, in place.</summary>
     private static ReadOnlySpan<char> Compact(Span<char> text)
@@ -126,7 +137,7 @@ public static class KeyFile
             digits.IsEmpty ? throw new FormatException("It holds no key. 'aesx keygen' makes one.") :
             hex == OperationStatus.Done ? Accept(key.Span[..length], "hex", sizes) :
             hex == OperationStatus.NeedMoreData && char.IsAsciiHexDigit(digits[^1]) ? throw new FormatException($"It holds an odd number of hex digits, {digits.Length}.") :
-            Convert.TryFromBase64Chars(digits, key.Span, out length) ? Accept(key.Span[..length], "base64", sizes) :
+            !IsLikeWords(digits) && Convert.TryFromBase64Chars(digits, key.Span, out length) ? Accept(key.Span[..length], "base64", sizes) :
             throw new FormatException("It holds text that is neither hex nor base64. A password is not a key: give it as a passphrase.");
     }
 
@@ -134,7 +145,7 @@ public static class KeyFile
     {
         if (Array.IndexOf(sizes, key.Length) < 0)
         {
-            throw new FormatException($"It holds {key.Length} bytes in {form}, but the key must have {string.Join(" or ", sizes)}. 'aesx keygen' makes one.");
+            throw new FormatException($"It holds {key.Length} bytes in {form}, but the key must have {string.Join(" or ", sizes)}. 'aesx keygen --bits {8 * sizes[^1]}' makes one.");
         }
 
         byte[] pinned = GC.AllocateArray<byte>(key.Length, pinned: true);

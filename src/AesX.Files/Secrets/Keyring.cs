@@ -45,7 +45,7 @@ internal sealed class Keyring(SecretBytes secret) : IDisposable
 
         try
         {
-            return Find(salt, cost) ?? (io.IsAsync ? await Task.Run(() => Stretch(salt, cost), io.Cancellation).ConfigureAwait(false) : Stretch(salt, cost));
+            return Find(salt, cost) ?? await io.ComputeAsync(() => Stretch(salt, cost)).ConfigureAwait(false);
         }
         finally
         {

@@ -11,9 +11,9 @@ internal static class PassphraseBytes
 
     public static SecretBytes AsTyped(ReadOnlySpan<char> passphrase)
     {
-        if (passphrase.IsEmpty)
+        if (!passphrase.ContainsAnyExcept('\0'))
         {
-            throw new ArgumentException("The passphrase is empty.", nameof(passphrase));
+            throw new ArgumentException("The passphrase is empty, or has been cleared.", nameof(passphrase));
         }
 
         try

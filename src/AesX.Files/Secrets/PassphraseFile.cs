@@ -25,8 +25,8 @@ public sealed class PassphraseFile : IDisposable
     /// <summary>Whether the line ended as on Windows. OpenSSL on Linux takes that CR for part of the passphrase.</summary>
     public bool EndsInCarriageReturn { get; }
 
-    /// <summary>Reads UTF-8, or UTF-16 with a byte order mark. It does not wait for more once it has a line.</summary>
-    /// <param name="source">The file, which stays open.</param>
+    /// <summary>Reads UTF-8, or UTF-16 with a byte order mark. A line ends at CR or LF.</summary>
+    /// <param name="source">The file, which stays open. More than the line may be taken from it, but is not waited for.</param>
     /// <exception cref="FormatException">The line is empty, is longer than 64 KiB, or is not valid text.</exception>
     public static PassphraseFile Read(Stream source)
     {

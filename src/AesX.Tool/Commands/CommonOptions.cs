@@ -1,5 +1,6 @@
 using System.CommandLine;
 using System.Globalization;
+using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
 namespace AesX.Tool.Commands;
@@ -54,7 +55,12 @@ internal static class CommonOptions
         }
     }
 
-    /// <summary>An empty name is most often a shell variable that was not set.</summary>
-    public static string? GetPath(this ParseResult parsed, Option<string> option) =>
-        parsed.GetValue(option) is "" ? throw ToolException.Usage($"The name after {option.Name} is empty.") : parsed.GetValue(option);
+    /// <summary>An empty name, or the next option in its place, is most often a shell variable that was not set.</summary>
+    public static string? GetPath(this ParseResult parsed, Option<string> option) => parsed.GetValue(option) switch
+    {
+        "" => throw ToolException.Usage($"The name after {option.Name} is empty."),
+        ['-', _, ..] => throw ToolException.Usage($"{option.Name} needs a name, but an option follows it. Put ./ before a name that starts with a dash."),
+        string name when option == Output && Paths.MayBeMangled(name) => throw ToolException.Usage($"The name after {option.Name} is not valid UTF-8."),
+        var name => name,
+    };
 }

@@ -30,7 +30,7 @@ internal static class DecryptCommand
         return run.Files.ForEach("decrypted", (path, input) =>
         {
             run.Secret.CheckHeader(input);
-            using Output output = run.OpenOutput(path, Content.Private, RemoveExtension);
+            using Output output = run.OpenOutput(path, Content.Private, isRange ? RefuseToName : RemoveExtension);
             AesxSecret secret = run.Secret.ForOpening();
             if (isRange)
             {
@@ -47,6 +47,9 @@ internal static class DecryptCommand
             return true;
         });
     }
+
+    // A part under the name of the whole would pass for it, or replace it.
+    private static string RefuseToName(string path) => throw FileRun.NeedsOutput(path, "is decrypted only in part");
 
     private static string RemoveExtension(string path) =>
         FileSelection.IsEncryptedName(path) && Path.GetFileName(path).Length > FileSelection.Extension.Length

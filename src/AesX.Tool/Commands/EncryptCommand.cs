@@ -34,9 +34,11 @@ internal static class EncryptCommand
         return run.Files.ForEach("encrypted", (path, input) =>
         {
             // Whoever then deleted the originals would have locked the key inside.
-            if (input.Status.HoldsContent && input.Status == run.SecretFile && run.Files.IsSeveral)
+            if (input.Status.HoldsContent && input.Status == run.SecretFile)
             {
-                Messages.Warning($"Skipped {input.Name}, which holds the secret for the others.");
+                Messages.Warning(run.Files.IsSeveral
+                    ? $"Skipped {input.Name}, which holds the secret for the others."
+                    : throw ToolException.Usage($"{input.Name} holds the secret, so it would be locked inside itself. Encrypt it with another."));
                 return false;
             }
 

@@ -12,6 +12,7 @@ internal sealed class FileSelection
     private readonly HashSet<string> _seen = new(StringComparer.Ordinal);
     private readonly List<ToolException> _unreadable = [];
     private readonly bool _wantsEncrypted;
+    private string? _skippedByName;
 
     /// <param name="arguments">Files and, if recursive, directories. None means standard input.</param>
     /// <param name="recursive">Whether to go through directories.</param>
@@ -29,8 +30,7 @@ internal sealed class FileSelection
             FileStatus? status = argument.Length > 0 ? FileStatus.TryOf(argument) : throw ToolException.Usage("A file's name is empty.");
             if (recursive && argument != Input.Standard && status is not null)
             {
-                IsSeveral |= status.Kind == FileKind.Directory;
-                Visit(argument);
+                Visit(argument, isNamed: true);
             }
             else
             {
@@ -38,11 +38,15 @@ internal sealed class FileSelection
             }
         }
 
-        IsSeveral |= _paths.Count > 1;
+        IsSeveral |= _paths.Count + _unreadable.Count > 1;
+        if (_paths.Count == 0 && _skippedByName is not null)
+        {
+            throw ToolException.Usage($"-r passes over {Messages.Quote(_skippedByName)} because of its name, which leaves nothing to do. Leave out -r.");
+        }
     }
 
     /// <summary>Whether the run may have more than one file.</summary>
-    public bool IsSeveral { get; }
+    public bool IsSeveral { get; private set; }
 
     /// <summary>Every file that the run reads, and so must not write.</summary>
     public HashSet<FileStatus> Inputs { get; } = [];
@@ -82,7 +86,7 @@ internal sealed class FileSelection
             }
         }
 
-        if (done is not null && (IsSeveral || _paths.Count == 0))
+        if (done is not null && IsSeveral)
         {
             Messages.Note($"{succeeded} {done}, {failed} failed");
         }
@@ -113,30 +117,53 @@ internal sealed class FileSelection
         }
     }
 
-    private void Visit(string path)
+    /// <param name="path">A file or directory.</param>
+    /// <param name="isNamed">Whether it is on the command line, where a user counts on it.</param>
+    private void Visit(string path, bool isNamed)
     {
         try
         {
-            string resolved = Paths.Resolve(path);
-            FileStatus? status = new FileInfo(resolved).LinkTarget is null ? FileStatus.Of(path) ?? throw new IOException("It has gone, or its name is not valid UTF-8") : null;
+            FileStatus? status = Paths.IsLink(path) ? null : FileStatus.Of(path) ?? throw new IOException(Paths.MayBeMangled(path) ? Input.MangledName : "It has gone");
             if (status?.Kind == FileKind.Directory)
             {
-                string[] entries = Directory.GetFileSystemEntries(resolved);
-                Array.Sort(entries, StringComparer.Ordinal);
-                Array.ForEach(entries, entry => Visit(Path.Join(path, Path.GetFileName(entry))));
+                VisitEntries(path);
             }
             else if (status?.Kind != FileKind.Regular)
             {
-                Messages.Warning($"Skipped {Messages.Quote(path)}, which is {(status is null ? "a link" : "not a regular file")}.");
+                string what = status is null ? "a link" : "not a regular file";
+                Messages.Warning(isNamed ? throw new IOException($"It is {what}, which -r leaves alone") : $"Skipped {Messages.Quote(path)}, which is {what}.");
             }
             else if (IsEncryptedName(path) == _wantsEncrypted)
             {
                 Add(path, status);
             }
+            else if (isNamed)
+            {
+                _skippedByName ??= path;
+            }
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
             _unreadable.Add(ToolException.Io("read", Messages.Quote(path), exception));
+        }
+    }
+
+    private void VisitEntries(string directory)
+    {
+        IsSeveral = true;
+        string[] entries = Directory.GetFileSystemEntries(Paths.Resolve(directory));
+        Array.Sort(entries, StringComparer.Ordinal);
+        for (int index = 0; index < entries.Length; index++)
+        {
+            string path = Path.Join(directory, Path.GetFileName(entries[index]));
+            if (index > 0 && entries[index] == entries[index - 1])
+            {
+                _unreadable.Add(ToolException.Io("read", Messages.Quote(path), Input.MangledName));
+            }
+            else
+            {
+                Visit(path, isNamed: false);
+            }
         }
     }
 }

@@ -11,6 +11,9 @@ namespace AesX.Tool.Commands;
 /// <summary>One run of <c>aesx raw encrypt</c> or <c>aesx raw decrypt</c>.</summary>
 internal sealed class RawCommand
 {
+    private const string CarriageReturnHint =
+        "The passphrase file's line ends in CRLF, and OpenSSL on Linux keeps that CR. To match it, put the passphrase and a CR in --passphrase-env.";
+
     private static readonly Argument<string> File = new("FILE") { Arity = ArgumentArity.ZeroOrOne, Description = "None or - is standard input." };
     private static readonly Option<string> Cipher = new("--cipher") { HelpName = "NAME", Description = RawCipher.Names, Required = true };
     private static readonly Option<string> Key = CommonOptions.Text("--key", "HEX", "The key. Other users can see it in the process list.");
@@ -105,6 +108,12 @@ internal sealed class RawCommand
 
         // A file is read before the output is chosen, which protects it. A prompt waits until both files have opened.
         using OpenSslPassphrase? given = _secret.MustPrompt ? null : Read();
+        if (_secret.PassphraseEndedInCarriageReturn && (_encrypts || !_format.Padding || _format.Mode == OpenSslMode.Ctr))
+        {
+            // With no padding to fail on, nothing else would show the difference.
+            Messages.Warning(CarriageReturnHint);
+        }
+
         return Transform((input, output, begin) =>
         {
             using OpenSslPassphrase passphrase = given ?? Read();
@@ -144,7 +153,6 @@ internal sealed class RawCommand
 
     private string ExplainBadPadding() =>
         _parsed.Has(Key) || _secret.HasKey ? "the key or --cipher is wrong, or the data is damaged." :
-        "the passphrase, --cipher, --kdf, --iterations or --digest is wrong, or the data is damaged." + (_secret.PassphraseEndedInCarriageReturn
-            ? " The passphrase file's line ends in CRLF, and OpenSSL on Linux keeps that CR: try the passphrase and a CR in --passphrase-env."
-            : "");
+        "the passphrase, --cipher, --kdf, --iterations or --digest is wrong, or the data is damaged." +
+        (_secret.PassphraseEndedInCarriageReturn ? $" {CarriageReturnHint}" : "");
 }

@@ -9,7 +9,7 @@ internal static class UsageCheck
 {
     public static void ThrowIfWrong(ParseResult parsed)
     {
-        if ((FindUnknownOption(parsed) ?? (parsed.Errors.Count > 0 ? parsed.Errors[0].Message : null)) is { } problem)
+        if ((FindUnknownOption(parsed) ?? (parsed.Errors.Count > 0 ? HideKeys(parsed.Errors[0].Message) : null)) is { } problem)
         {
             throw ToolException.Usage($"{problem} See '{Spell(parsed.CommandResult)} --help'.");
         }
@@ -29,7 +29,7 @@ internal static class UsageCheck
             bool isValue = previous?.Type == TokenType.Option && parsed.CommandResult.Command.Options.Any(option => parsed.GetResult(option)?.Tokens.Any(value => ReferenceEquals(value, token)) == true);
             if (token.Type == TokenType.Argument && !isValue && token.Value is ['-', _, ..])
             {
-                return $"There is no option '{token.Value.Split('=', ':')[0]}'. Put -- before a file whose name starts with a dash.";
+                return $"There is no option '{(token.Value[1] == '-' ? token.Value.Split('=', ':')[0] : token.Value.Length > 3 ? token.Value[..2] + "..." : token.Value)}' at that place.";
             }
 
             previous = token;
@@ -37,6 +37,9 @@ internal static class UsageCheck
 
         return null;
     }
+
+    private static string HideKeys(string message) =>
+        string.Join('\'', message.Split('\'').Select(part => Messages.LooksLikeKey(part) ? "(hex digits)" : part));
 
     public static string Spell(CommandResult command) =>
         command.Parent is CommandResult parent ? $"{Spell(parent)} {command.Command.Name}" : command.Command.Name;

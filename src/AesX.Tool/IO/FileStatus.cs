@@ -97,9 +97,10 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
 
     private static FileStatus? OfWindowsPath(string path)
     {
-        if (Path.GetFullPath(path).StartsWith(@"\\.\", StringComparison.Ordinal))
+        // A device's name, unless a drive's root follows the prefix.
+        if (Path.GetFullPath(path) is ['\\', '\\', '.', '\\', .. string device] and not [_, _, _, _, _, ':', '\\', ..])
         {
-            return new(FileKind.Stream, 0, 0);
+            return new(device.EndsWith(':') || device.StartsWith("PhysicalDrive", StringComparison.OrdinalIgnoreCase) ? FileKind.BlockDevice : FileKind.Stream, 0, 0);
         }
 
         if (!File.Exists(path))

@@ -8,11 +8,13 @@ namespace AesX.Tool.IO;
 internal sealed class Input : IDisposable
 {
     public const string Standard = "-";
+    public const string MangledName = "Its name is not valid UTF-8. Rename it";
 
     private Input(SafeFileHandle handle, string name)
     {
         Name = name;
         Status = FileStatus.Of(handle);
+        IsTerminal = Status.Kind == FileKind.Stream && HandleStream.IsTerminal(handle);
         Stream = Status.Kind switch
         {
             FileKind.Directory => throw new IOException("It is a directory"),
@@ -28,6 +30,8 @@ internal sealed class Input : IDisposable
 
     /// <summary>It seeks if the file is a regular one.</summary>
     public Stream Stream { get; private set; }
+
+    public bool IsTerminal { get; }
 
     /// <summary>The bytes that are left, if that is known.</summary>
     public long? Length => Stream.CanSeek ? Math.Max(0, Stream.Length - Stream.Position) : null;
@@ -67,8 +71,8 @@ internal sealed class Input : IDisposable
 
     private static SafeFileHandle OpenFile(string path) => FileStatus.Of(path) switch
     {
-        null => throw new IOException("No such file or directory"),
-        { Kind: FileKind.Directory } => throw new IOException("It is a directory"),
+        null => throw new IOException(Paths.MayBeMangled(path) ? MangledName : "No such file or directory"),
+        { Kind: FileKind.Directory } => throw new IOException("It is a directory. With -r, encrypt, decrypt and verify go through one"),
         _ => File.OpenHandle(Paths.Resolve(path), share: FileShare.ReadWrite, options: FileOptions.SequentialScan),
     };
 

@@ -32,6 +32,9 @@ internal static unsafe partial class Libc
     [LibraryImport(Library, EntryPoint = "isatty")]
     public static partial int IsTerminal(int descriptor);
 
+    [LibraryImport(Library, EntryPoint = "tcdrain")]
+    public static partial int Drain(int descriptor);
+
     [LibraryImport(Library, EntryPoint = "tcgetattr")]
     public static partial int GetTerminalMode(int descriptor, Span<byte> mode);
 

@@ -68,6 +68,7 @@ internal sealed class Output : IDisposable
                 case FileKind.Directory:
                     throw new IOException("It is a directory");
                 case FileKind.Regular or FileKind.BlockDevice when !force:
+                case null when !force && Paths.IsLink(path):
                     throw new IOException(PendingFile.AlreadyExists);
                 case FileKind.Stream or FileKind.BlockDevice:
                     return new Output(name, File.OpenHandle(Paths.Resolve(path), FileMode.Open, FileAccess.Write, FileShare.ReadWrite), content);

@@ -39,6 +39,11 @@ internal static class Paths
         return path;
     }
 
+    /// <summary>.NET replaces the bytes of a name that are not UTF-8, and then cannot spell it.</summary>
+    public static bool MayBeMangled(string path) => path.Contains('\uFFFD', StringComparison.Ordinal);
+
+    public static bool IsLink(string path) => new FileInfo(Resolve(path)).LinkTarget is not null;
+
     /// <summary>Whether it is a name such as /dev/sda or /dev/fd/63, beside which no file belongs.</summary>
     public static bool IsDevice(string path) => Path.GetDirectoryName(path) is "/dev" or "/dev/fd" or "/proc/self/fd" || FileStatus.TryOf(path)?.Kind == FileKind.BlockDevice;
 

@@ -13,104 +13,108 @@ internal sealed class SilentTerminal : IDisposable
 
     private const string Name = "the terminal";
 
-    private readonly HandleStream _terminal;
-    private readonly byte[] _original = new byte[256];
+    private readonly HandleStream _keyboard;
+    private readonly HandleStream _screen;
+    private readonly TerminalMode _original;
     private readonly PosixSignalRegistration? _onResume;
-    private volatile bool _isRestored;
+    private volatile string? _question;
 
-    private SilentTerminal(SafeFileHandle handle)
+    private SilentTerminal(SafeFileHandle keyboard, SafeFileHandle screen)
     {
-        _terminal = new HandleStream(handle, Name);
-        if (OperatingSystem.IsWindows())
+        (_keyboard, _screen) = (new HandleStream(keyboard, Name), new HandleStream(screen, Name));
+        if (!OperatingSystem.IsWindows())
         {
-            _ = Kernel32.GetConsoleMode(handle, out uint mode);
-            BitConverter.TryWriteBytes(_original, mode);
-        }
-        else
-        {
-            _ = Libc.GetTerminalMode(Libc.Number(handle), _original);
-
-            // The shell turns echo back on at Ctrl-Z.
-            _onResume = PosixSignalRegistration.Create(PosixSignal.SIGCONT, context => context.Cancel = !_isRestored && TrySetMode(silent: true));
+            WaitForTurn(keyboard);
+            _onResume = PosixSignalRegistration.Create(PosixSignal.SIGCONT, AskAgain);
         }
 
-        Interruption.Begin(() => _ = TrySetMode(silent: true) ? 0 : throw ToolException.Io("use", Name, "Its echo cannot be turned off"), Restore);
+        _original = TerminalMode.Of(keyboard);
+        Interruption.Begin(() => _ = _original.Silenced().TryApply(keyboard) ? 0 : throw ToolException.Io("use", Name, "Its echo cannot be turned off"), Restore);
     }
 
     public static SilentTerminal? TryOpen()
     {
         const int UnixReadWrite = 2;
-        const uint WindowsReadWrite = 0xC0000000;
-        SafeFileHandle handle = OperatingSystem.IsWindows()
-            ? Kernel32.CreateFile("CONIN$", WindowsReadWrite, FileShare.ReadWrite, 0, FileMode.Open, 0, 0)
-            : new SafeFileHandle(Libc.Open("/dev/tty", UnixReadWrite, mode: 0), ownsHandle: true);
-        return handle.IsInvalid ? null : new SilentTerminal(handle);
+        SafeFileHandle keyboard = OperatingSystem.IsWindows() ? OpenConsole("CONIN$") : new(Libc.Open("/dev/tty", UnixReadWrite, mode: 0), ownsHandle: true);
+        return keyboard.IsInvalid ? null : new SilentTerminal(keyboard, OperatingSystem.IsWindows() ? OpenConsole("CONOUT$") : keyboard);
     }
 
     /// <summary>Reads one line as a file would hold it: in UTF-8, or on Windows in UTF-16 with its mark.</summary>
     public int Ask(string question, Span<byte> line)
     {
-        Say(question);
-        int length = 0;
-        if (OperatingSystem.IsWindows())
-        {
-            Encoding.Unicode.Preamble.CopyTo(line);
-            length = Kernel32.ReadConsole(_terminal.Handle, line[2..], (line.Length / 2) - 1, out int read, 0) != 0 ? 2 + (2 * read) : 0;
-        }
-        else
-        {
-            for (int read; !line[..length].ContainsAny((byte)'\n', (byte)'\r') && (read = _terminal.Read(line[length..])) > 0;)
-            {
-                length += read;
-            }
-        }
-
+        Say(_question = question);
+        int length = OperatingSystem.IsWindows() ? ReadConsole(line) : ReadLine(line);
+        _question = null;
         Say(Environment.NewLine);
         return length;
     }
 
     public void Dispose()
     {
-        Interruption.End(Restore, Restore);
         _onResume?.Dispose();
-        _terminal.Dispose();
+        Interruption.End(Restore, Restore);
+        _keyboard.Dispose();
+        _screen.Dispose();
     }
 
-    private void Say(string text)
+    private static SafeFileHandle OpenConsole(string name)
     {
-        if (OperatingSystem.IsWindows())
+        const uint ReadWrite = 0xC0000000;
+        return Kernel32.CreateFile(name, ReadWrite, FileShare.ReadWrite, 0, FileMode.Open, 0, 0);
+    }
+
+    private static void WaitForTurn(SafeFileHandle terminal)
+    {
+        // This stops a background job until it is in the foreground. Before that, the mode is the shell's.
+        _ = Libc.Drain(Libc.Number(terminal));
+
+        // The program that feeds a pipe may ask for a secret too, as in "aesx decrypt | aesx encrypt".
+        var input = new Libc.PollRequest(StandardStreams.Input, Libc.PollRequest.Readable);
+        bool isPiped = !HandleStream.IsTerminal(StandardStreams.Borrow(StandardStreams.Input));
+        for (int milliseconds = 500; isPiped && Libc.Poll(ref input, 1, milliseconds) == 0 && TerminalMode.Of(terminal).IsSilent;)
         {
-            Console.Error.Write(text);
-        }
-        else
-        {
-            _terminal.Write(Encoding.UTF8.GetBytes(text));
+            milliseconds = 100;
         }
     }
+
+    // The shell turns echo back on at Ctrl-Z.
+    private void AskAgain(PosixSignalContext context)
+    {
+        if (_question is { } question && _original.Silenced().TryApply(_keyboard.Handle))
+        {
+            context.Cancel = true;
+            _ = Libc.Write(Libc.Number(_screen.Handle), Encoding.ASCII.GetBytes(question), question.Length);
+        }
+    }
+
+    private int ReadLine(Span<byte> line)
+    {
+        int length = 0;
+        for (int read; !line[..length].Contains((byte)'\n') && (read = _keyboard.Read(line[length..])) > 0;)
+        {
+            length += read;
+        }
+
+        return length;
+    }
+
+    // The read ends with nothing only at Ctrl-C.
+    private int ReadConsole(Span<byte> line)
+    {
+        Encoding.Unicode.Preamble.CopyTo(line);
+        if (Kernel32.ReadConsole(_keyboard.Handle, line[2..], (line.Length / 2) - 1, out int read, 0) == 0 || read == 0)
+        {
+            Interruption.Exit(ExitCode.Interrupted);
+        }
+
+        return 2 + (2 * read);
+    }
+
+    private void Say(string text) => _screen.Write(Encoding.ASCII.GetBytes(text));
 
     private void Restore()
     {
-        _isRestored = true;
-        TrySetMode(silent: false);
-    }
-
-    private bool TrySetMode(bool silent)
-    {
-        const uint WindowsEcho = 4;
-        const int UnixEcho = 8, Now = 0;
-        if (OperatingSystem.IsWindows())
-        {
-            uint console = BitConverter.ToUInt32(_original);
-            return Kernel32.SetConsoleMode(_terminal.Handle, silent ? console & ~WindowsEcho : console) != 0;
-        }
-
-        Span<byte> mode = [.. _original];
-        int localFlagsAt = OperatingSystem.IsLinux() ? 12 : 24;
-        if (silent)
-        {
-            BitConverter.TryWriteBytes(mode[localFlagsAt..], BitConverter.ToInt32(mode[localFlagsAt..]) & ~UnixEcho);
-        }
-
-        return Libc.SetTerminalMode(Libc.Number(_terminal.Handle), Now, mode) == 0;
+        _question = null;
+        _original.TryApply(_keyboard.Handle);
     }
 }

@@ -36,6 +36,13 @@ internal sealed class TerminalGuard(Stream terminal) : ForwardStream
             throw Refusal();
         }
 
-        terminal.Write(Encoding.UTF8.GetBytes(text, 0, length));
+        if (OperatingSystem.IsWindows())
+        {
+            Console.Out.Write(text, 0, length);
+        }
+        else
+        {
+            terminal.Write(Encoding.UTF8.GetBytes(text, 0, length));
+        }
     }
 }

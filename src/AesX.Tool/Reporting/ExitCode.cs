@@ -8,5 +8,6 @@ internal enum ExitCode
     Usage = 2,
     WrongSecret = 3,
     Damaged = 4,
+    Interrupted = 130,
     ClosedPipe = 141,
 }

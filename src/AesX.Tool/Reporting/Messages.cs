@@ -35,6 +35,8 @@ internal static class Messages
         }
     }
 
+    public static bool LooksLikeKey(string text) => text.Length >= 16 && text.All(char.IsAsciiHexDigit);
+
     public static string Quote(string path) => $"'{path}'";
 
     /// <summary>Spells out whatever could move the cursor, start a line or turn text around.</summary>

@@ -37,7 +37,7 @@ internal sealed class ProgressBar(long? total) : IProgress<long>, IDisposable
     public ProgressBar Begin(Input input, Output? output)
     {
         (Name, _before) = (input.Name, _done);
-        if (output is { IsTerminal: true })
+        if (input.IsTerminal || output is { IsTerminal: true })
         {
             Hide();
         }
@@ -59,9 +59,13 @@ internal sealed class ProgressBar(long? total) : IProgress<long>, IDisposable
     {
         try
         {
-            if (!stop.Wait(Delay))
+            for (long start = Done; !stop.Wait(Delay);)
             {
-                ProgressDisplay.Run(this, stop);
+                if (Done > start)
+                {
+                    ProgressDisplay.Run(this, stop);
+                    return;
+                }
             }
         }
         catch (Exception)

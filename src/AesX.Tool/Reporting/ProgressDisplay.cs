@@ -1,6 +1,8 @@
+using System.Diagnostics;
 using System.Text;
 using AesX.Tool.IO;
 using Spectre.Console;
+using Spectre.Console.Rendering;
 
 namespace AesX.Tool.Reporting;
 
@@ -26,20 +28,19 @@ internal static class ProgressDisplay
             Interactive = InteractionSupport.Yes,
             Enrichment = new ProfileEnrichment { UseDefaultEnrichers = false },
         });
-        ProgressColumn[] columns = bar.Total is null
-            ? [new TaskDescriptionColumn(), new ProgressBarColumn { Width = 16 }, new TransferSpeedColumn(), new ElapsedTimeColumn()]
-            : [new TaskDescriptionColumn(), new ProgressBarColumn { Width = 16 }, new PercentageColumn(), new TransferSpeedColumn(), new RemainingTimeColumn()];
-        console.Progress().AutoClear(true).AutoRefresh(false).Columns(columns).Start(context =>
+        var pace = new PaceColumn(bar);
+        console.Progress().AutoClear(true).AutoRefresh(false).Columns(new TaskDescriptionColumn(), new ProgressBarColumn { Width = 16 }, pace).Start(context =>
         {
-            // It starts late, and the bytes from before then would inflate the rate.
-            ProgressTask task = context.AddTask(Describe(bar), autoStart: false, maxValue: bar.Total ?? long.MaxValue).IsIndeterminate(bar.Total is null);
-            task.Value = bar.Done;
-            task.StartTask();
+            ProgressTask task = context.AddTask(Describe(bar), maxValue: bar.Total ?? long.MaxValue).IsIndeterminate(bar.Total is null);
             while (!stop.Wait(Interval))
             {
-                task.Description = Describe(bar);
-                task.Value = bar.Done;
-                context.Refresh();
+                // While nothing moves, another program of the pipeline may be using the terminal.
+                if (task.Value != bar.Done)
+                {
+                    task.Description = Describe(bar);
+                    task.Value = bar.Done;
+                    context.Refresh();
+                }
             }
         });
     }
@@ -48,6 +49,24 @@ internal static class ProgressDisplay
     {
         string name = Messages.Printable(bar.Name);
         return Markup.Escape(name.Length > LongestName ? $"...{name[^(LongestName - 3)..]}" : name);
+    }
+
+    /// <summary>Spectre.Console's own columns would count the bytes from before the bar appeared as one burst.</summary>
+    private sealed class PaceColumn(ProgressBar bar) : ProgressColumn
+    {
+        private readonly long _startBytes = bar.Done;
+        private readonly long _startTime = Stopwatch.GetTimestamp();
+
+        protected override bool NoWrap => true;
+
+        public override IRenderable Render(RenderOptions options, ProgressTask task, TimeSpan deltaTime)
+        {
+            long done = bar.Done;
+            double rate = (done - _startBytes) / Stopwatch.GetElapsedTime(_startTime).TotalSeconds;
+            string amount = bar.Total is > 0 and long total ? $"{Math.Min(100, 100.0 * done / total),3:0}%" : $"{done / 1e6:0} MB";
+            long? seconds = rate > 0 && bar.Total > done ? (long)Math.Ceiling((bar.Total.Value - done) / rate) : null;
+            return new Text($"{amount}  {rate / 1e6:0.0} MB/s{(seconds is null ? "" : $"  {seconds / 60}:{seconds % 60:00} left")}");
+        }
     }
 
     private sealed class ErrorTerminal : IAnsiConsoleOutput

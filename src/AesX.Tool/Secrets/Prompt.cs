@@ -13,10 +13,10 @@ internal static class Prompt
         ProgressBar.Hide();
         using SilentTerminal terminal = SilentTerminal.TryOpen()
             ?? throw ToolException.Usage("There is no terminal to ask for a passphrase on. Use --key-file, --passphrase-file or --passphrase-env.");
-        PassphraseFile first = ReadLine(terminal, "Passphrase: ");
+        PassphraseFile first = ReadLine(terminal, twice ? "New passphrase: " : "Passphrase: ");
         try
         {
-            using PassphraseFile? second = twice ? ReadLine(terminal, "Again: ") : null;
+            using PassphraseFile? second = twice ? ReadLine(terminal, "The same passphrase again: ") : null;
             return second is null || second.Passphrase.SequenceEqual(first.Passphrase) ? first : throw ToolException.Usage("The two passphrases differ.");
         }
         catch
@@ -36,7 +36,7 @@ internal static class Prompt
         }
         catch (FormatException)
         {
-            bool isEmpty = line is [0 or (byte)'\n' or (byte)'\r', ..] or [0xFF, 0xFE, 0 or (byte)'\r', 0, ..];
+            bool isEmpty = line is [0 or (byte)'\n' or (byte)'\r', ..] or [0xFF, 0xFE, (byte)'\r', 0, ..];
             throw ToolException.Usage(isEmpty ? "An empty passphrase is refused." : "The passphrase is not valid UTF-8. Set the terminal to that encoding.");
         }
         finally

@@ -64,6 +64,11 @@ internal sealed class SecretOptions
             Messages.Warning("The passphrase starts or ends with a space, which counts as part of it.");
         }
 
+        if (!MustPrompt && line.Passphrase[0] == '#')
+        {
+            Messages.Warning("The passphrase is the file's first line, although that starts with #. A key file goes after --key-file.");
+        }
+
         return Use(line.Passphrase, use);
     }
 
@@ -95,7 +100,14 @@ internal sealed class SecretOptions
     private T ReadFile<T>(Option<string> option, Func<Stream, T> read)
     {
         string path = _parsed.GetPath(option)!;
-        using Input input = Input.Open(path);
+        using Input input = Messages.LooksLikeKey(path) && FileStatus.TryOf(path) is null
+            ? throw ToolException.Usage($"{option.Name} takes the name of a file, not what it holds.")
+            : Input.Open(path);
+        if (input.IsTerminal)
+        {
+            throw ToolException.Usage($"{option.Name} {input.Name} is a terminal, which would show the secret. Leave the option out to be asked for a passphrase.");
+        }
+
         File = input.Status;
         if (!_inputs.Add(File) && (path == Input.Standard || File.Kind == FileKind.Stream) && File.Inode != 0)
         {

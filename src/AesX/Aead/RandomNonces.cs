@@ -8,14 +8,14 @@ internal static class RandomNonces
 {
     private const int BatchSize = 1536;
 
-    // Clones of a suspended machine must not go on from one batch, so it is dropped when the clock moves.
+    // A batch lasts a millisecond, so that clones of a suspended machine are unlikely to go on from the same one.
     [ThreadStatic]
     private static Supply t_supply;
 
     public static void Fill(Span<byte> nonce)
     {
         ref Supply supply = ref t_supply;
-        long now = Environment.TickCount64;
+        long now = DateTime.UtcNow.Ticks / TimeSpan.TicksPerMillisecond;
         if (supply.Left < nonce.Length || supply.DrawnAt != now)
         {
             // A thread that did not use its batch up takes only what it needs, and earns a full one again.

@@ -77,6 +77,9 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
         return default;
     }
 
+    /// <summary>Keeps long work off an async caller's thread.</summary>
+    public ValueTask<T> ComputeAsync<T>(Func<T> work) => IsAsync ? new(Task.Run(work, Cancellation)) : new(work());
+
     /// <summary>Work that blocks gets a thread of its own, to keep it out of the pool.</summary>
     public Task Start(Func<ValueTask> work) => IsAsync
         ? Task.Run(() => work().AsTask(), CancellationToken.None)

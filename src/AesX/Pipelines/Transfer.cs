@@ -11,7 +11,9 @@ internal sealed record Transfer(Stream Source, Stream Destination, int Threads, 
         RequireReadable(source);
         RequireWritable(destination);
         ArgumentOutOfRangeException.ThrowIfNegative(threads);
-        return new(source, destination, threads, progress, io);
+        return source == destination && source.CanSeek
+            ? throw new ArgumentException("The output would overwrite the source.", nameof(destination))
+            : new(source, destination, threads, progress, io);
     }
 
     public static Stream RequireReadable(Stream stream, [CallerArgumentExpression(nameof(stream))] string name = "")

@@ -23,23 +23,18 @@ internal sealed class ChunkCipher : IDisposable
 
     private ChunkCipher(ReadOnlySpan<byte> key, ReadOnlySpan<byte> context, ReadOnlySpan<byte> salt, Envelope envelope)
     {
-        // .NET wants a key as long as the hash. HMAC pads with zeros too, so the result is the same.
-        Span<byte> paddedKey = stackalloc byte[SHA512.HashSizeInBytes], derived = stackalloc byte[key.Length + NonceSize + CommitmentSize];
+        Span<byte> derived = stackalloc byte[2 * SHA512.HashSizeInBytes];
         try
         {
-            paddedKey.Clear();
-            key.CopyTo(paddedKey);
             ReadOnlySpan<byte> algorithm = key.Length == 16 ? "AEAD_AES_128_GCM"u8 : "AEAD_AES_256_GCM"u8;
-            byte[] info = [.. "c2sp.org/chunked-encryption@v1+"u8, .. algorithm, 0, .. salt, .. context];
-            HKDF.Expand(HashAlgorithmName.SHA512, paddedKey, derived, info);
+            ExpandTwoBlocks(key, [.. "c2sp.org/chunked-encryption@v1+"u8, .. algorithm, 0, .. salt, .. context], derived);
             _envelope = envelope;
             _gcm = new GcmCipher(derived[..key.Length]);
             _baseNonce = derived.Slice(key.Length, NonceSize).ToArray();
-            Header = [.. envelope.Prefix, .. salt, .. derived[^CommitmentSize..]];
+            Header = [.. envelope.Prefix, .. salt, .. derived.Slice(key.Length + NonceSize, CommitmentSize)];
         }
         finally
         {
-            CryptographicOperations.ZeroMemory(paddedKey);
             CryptographicOperations.ZeroMemory(derived);
         }
     }
@@ -148,6 +143,19 @@ internal sealed class ChunkCipher : IDisposable
     {
         _gcm.Dispose();
         _envelope.InnerCipher?.Dispose();
+    }
+
+    // HKDF-Expand. .NET's refuses a key shorter than the hash, and on OpenSSL a context over 32 KiB.
+    private static void ExpandTwoBlocks(ReadOnlySpan<byte> key, byte[] info, Span<byte> output)
+    {
+        using var hmac = IncrementalHash.CreateHMAC(HashAlgorithmName.SHA512, key);
+        for (int block = 0; block < 2; block++)
+        {
+            hmac.AppendData(output[..(block * SHA512.HashSizeInBytes)]);
+            hmac.AppendData(info);
+            hmac.AppendData([(byte)(block + 1)]);
+            hmac.GetHashAndReset(output[(block * SHA512.HashSizeInBytes)..]);
+        }
     }
 
     private static void AddKeyStream(BlockCipher inner, long chunk, ReadOnlySpan<byte> source, Span<byte> destination)

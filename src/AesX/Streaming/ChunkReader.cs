@@ -1,4 +1,3 @@
-using System.Runtime.ExceptionServices;
 using System.Security.Cryptography;
 using AesX.Pipelines;
 
@@ -14,6 +13,7 @@ internal sealed class ChunkReader
 
     private readonly Stream _source;
     private readonly ChunkCipher _cipher;
+    private readonly CallGate _gate;
     private readonly bool _encrypts;
     private readonly bool _leaveOpen;
     private readonly int _inputChunkSize;
@@ -26,7 +26,6 @@ internal sealed class ChunkReader
     private bool _sourceHasEnded;
     private long _nextChunk;
     private int _skip;
-    private ExceptionDispatchInfo? _failure;
 
     public ChunkReader(Stream source, ChunkCipher cipher, bool encrypts, bool leaveOpen)
     {
@@ -34,9 +33,14 @@ internal sealed class ChunkReader
         _inputChunkSize = encrypts ? ChunkCipher.ChunkSize : ChunkCipher.SealedChunkSize;
         _inputBuffer = new byte[MostChunksPerRead * _inputChunkSize];
         _output = encrypts ? cipher.Header : default;
+        _gate = new CallGate(encrypts ? typeof(EncryptingStream) : typeof(DecryptingStream), () =>
+        {
+            cipher.Dispose();
+            CryptographicOperations.ZeroMemory(encrypts ? _inputBuffer : _outputBuffer);
+        });
     }
 
-    public bool IsDisposed { get; private set; }
+    public bool IsDisposed => _gate.IsClosed;
 
     /// <summary>Whether the last chunk has been sealed or opened.</summary>
     public bool HasReachedEnd { get; private set; }
@@ -48,15 +52,11 @@ internal sealed class ChunkReader
 
     private bool HasChunk => _sourceHasEnded || _input.Length >= _inputChunkSize;
 
-    public void EnsureUsable()
-    {
-        ObjectDisposedException.ThrowIf(IsDisposed, _encrypts ? typeof(EncryptingStream) : typeof(DecryptingStream));
-        _failure?.Throw();
-    }
+    public void EnsureUsable() => _gate.EnsureUsable();
 
     public int Read(Span<byte> buffer)
     {
-        EnsureUsable();
+        using CallGate.Call call = _gate.Enter();
         try
         {
             if (NeedsInput && !buffer.IsEmpty)
@@ -68,15 +68,15 @@ internal sealed class ChunkReader
         }
         catch (Exception exception)
         {
-            _failure = ExceptionDispatchInfo.Capture(exception);
+            _gate.Fail(exception);
             throw;
         }
     }
 
     public async ValueTask<int> ReadAsync(Memory<byte> buffer, Io io)
     {
-        EnsureUsable();
         io.Cancellation.ThrowIfCancellationRequested();
+        using CallGate.Call call = _gate.Enter();
         try
         {
             if (NeedsInput && !buffer.IsEmpty)
@@ -88,43 +88,45 @@ internal sealed class ChunkReader
         }
         catch (Exception exception)
         {
-            _failure = ExceptionDispatchInfo.Capture(exception);
+            _gate.Fail(exception);
             throw;
         }
     }
 
-    /// <summary>Drops buffered bytes.</summary>
-    public void Skip(int count) => _output = _output[count..];
-
-    /// <summary>Goes to a position of the plaintext, in a source whose first chunk is at <paramref name="origin"/>.</summary>
-    public void MoveTo(long position, long origin)
+    /// <summary>Goes to a position of the plaintext, from one that is <paramref name="distance"/> before it.</summary>
+    /// <param name="position">Null for past the end of a message whose last chunk is known to be authentic.</param>
+    /// <param name="distance">Negative to drop whatever is buffered.</param>
+    /// <param name="origin">Where the first chunk is in the source.</param>
+    public void MoveTo(long? position, long distance, long origin)
     {
+        using CallGate.Call call = _gate.Enter();
         try
         {
-            (_nextChunk, _skip) = (position / ChunkCipher.ChunkSize, (int)(position % ChunkCipher.ChunkSize));
-            _input = _output = default;
-            _sourceHasEnded = HasReachedEnd = false;
-            _source.Position = origin + (_nextChunk * ChunkCipher.SealedChunkSize);
+            if (position is not long target)
+            {
+                (_output, HasReachedEnd) = (default, true);
+            }
+            else if (distance >= 0 && distance <= _output.Length)
+            {
+                _output = _output[(int)distance..];
+            }
+            else
+            {
+                (_nextChunk, _skip) = (target / ChunkCipher.ChunkSize, (int)(target % ChunkCipher.ChunkSize));
+                _input = _output = default;
+                _sourceHasEnded = HasReachedEnd = false;
+                _source.Position = origin + (_nextChunk * ChunkCipher.SealedChunkSize);
+            }
         }
         catch (Exception exception)
         {
-            _failure = ExceptionDispatchInfo.Capture(exception);
+            _gate.Fail(exception);
             throw;
         }
     }
 
-    /// <summary>Goes past the end of a message whose last chunk is known to be authentic.</summary>
-    public void MoveToEnd() => (_output, HasReachedEnd) = (default, true);
-
     /// <summary>Returns the source if that is now to be disposed.</summary>
-    public Stream? Close()
-    {
-        bool first = !IsDisposed;
-        IsDisposed = true;
-        _cipher.Dispose();
-        CryptographicOperations.ZeroMemory(_encrypts ? _inputBuffer : _outputBuffer);
-        return first && !_leaveOpen ? _source : null;
-    }
+    public Stream? Close() => _gate.Close() && !_leaveOpen ? _source : null;
 
     // Waits for one chunk, and takes more only if they are ready and the caller has room for them.
     private async ValueTask FillAsync(int wanted, Io io)
@@ -132,6 +134,10 @@ internal sealed class ChunkReader
         int room = Math.Clamp(wanted / ChunkCipher.ChunkSize, 1, MostChunksPerRead) * _inputChunkSize, kept = _input.Length;
         _input.CopyTo(_inputBuffer);
         int filled = kept + await io.ReadAtLeastAsync(_source, _inputBuffer.AsMemory(kept..room), _inputChunkSize - kept).ConfigureAwait(false);
+
+        // A source may answer cancellation by ending, which must not end the message.
+        io.Cancellation.ThrowIfCancellationRequested();
+        _gate.EnsureUsable();
         _input = _inputBuffer.AsMemory(0, filled);
         _sourceHasEnded = filled < _inputChunkSize;
     }
@@ -143,7 +149,7 @@ internal sealed class ChunkReader
         {
             int count = Math.Min(_output.Length, buffer.Length - total);
             _output.Span[..count].CopyTo(buffer[total..]);
-            Skip(count);
+            _output = _output[count..];
             total += count;
         }
 

@@ -1,12 +1,11 @@
-using System.Runtime.ExceptionServices;
 using System.Security.Cryptography;
 using AesX.Pipelines;
 
 namespace AesX;
 
 /// <summary>
-/// The stream that a callback writes plaintext to. Disposing it only closes it: the last chunk is written
-/// after the callback has returned, and only if every one of its writes succeeded.
+/// The stream that a callback writes plaintext to. Disposing it only ends its use: the last chunk is written
+/// after the callback has returned, and only if every one of its calls succeeded.
 /// </summary>
 internal sealed class ChunkWriter : ForwardStream
 {
@@ -15,24 +14,24 @@ internal sealed class ChunkWriter : ForwardStream
     private readonly ChunkCipher _cipher;
     private readonly Stream _destination;
     private readonly Io _io;
+    private readonly CallGate _gate;
     private readonly byte[] _partial = new byte[ChunkCipher.ChunkSize];
     private readonly byte[] _sealed = new byte[ChunksPerWrite * ChunkCipher.SealedChunkSize];
     private int _partialLength;
     private long _nextChunk;
-    private int _busy;
-    private volatile bool _closed;
-    private volatile ExceptionDispatchInfo? _failure;
+    private volatile bool _isDisposed;
 
-    private ChunkWriter(ChunkCipher cipher, Stream destination, Io io) => (_cipher, _destination, _io) = (cipher, destination, io);
-
-    public override bool CanWrite => !_closed;
-
-    /// <summary>A blocking callback in the shape of an async one.</summary>
-    public static Func<Stream, CancellationToken, Task> Adapt(Action<Stream> writePlaintext) => (stream, _) =>
+    private ChunkWriter(ChunkCipher cipher, Stream destination, Io io)
     {
-        writePlaintext(stream);
-        return Task.CompletedTask;
-    };
+        (_cipher, _destination, _io) = (cipher, destination, io);
+        _gate = new CallGate(typeof(Stream), () =>
+        {
+            cipher.Dispose();
+            CryptographicOperations.ZeroMemory(_partial);
+        });
+    }
+
+    public override bool CanWrite => !_isDisposed && !_gate.IsClosed;
 
     public static void RequireArguments(Delegate writePlaintext, Stream destination)
     {
@@ -43,109 +42,102 @@ internal sealed class ChunkWriter : ForwardStream
     /// <summary>Takes the cipher over.</summary>
     public static async ValueTask RunAsync(Func<Stream, CancellationToken, Task> writePlaintext, Stream destination, ValueTask<ChunkCipher> starting, Io io)
     {
-        ChunkCipher cipher = await starting.ConfigureAwait(false);
-        var writer = new ChunkWriter(cipher, destination, io);
+        var writer = new ChunkWriter(await starting.ConfigureAwait(false), destination, io);
         try
         {
-            await io.WriteAsync(destination, cipher.Header).ConfigureAwait(false);
+            await io.WriteAsync(destination, writer._cipher.Header).ConfigureAwait(false);
             await writePlaintext(writer, io.Cancellation).ConfigureAwait(false);
             await writer.FinishAsync().ConfigureAwait(false);
         }
         finally
         {
-            // The key goes first, so that a write that is still running cannot seal cleared bytes.
-            writer._closed = true;
-            cipher.Dispose();
-            CryptographicOperations.ZeroMemory(writer._partial);
+            writer._gate.Close();
         }
     }
 
     public override void Write(ReadOnlySpan<byte> buffer)
     {
+        using CallGate.Call call = _gate.Enter();
         try
         {
-            StartWrite(CancellationToken.None);
+            EnsureOpen(_io.Cancellation);
             while (!buffer.IsEmpty)
             {
                 buffer = buffer[Take(buffer, out int length)..];
                 if (length > 0)
                 {
-                    _destination.Write(_sealed, 0, length);
+                    Io.Finish(Io.Blocking(_io.Cancellation).WriteAsync(_destination, _sealed.AsMemory(0, length)));
                 }
             }
-
-            Volatile.Write(ref _busy, 0);
         }
         catch (Exception exception)
         {
-            _failure ??= ExceptionDispatchInfo.Capture(exception);
+            _gate.Fail(exception);
             throw;
         }
     }
 
-    public override async ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
+    public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default) => SendAsync(buffer, flushes: false, cancellationToken);
+
+    // Only whole chunks can go out early. Writers flush on dispose, and an async-only destination would refuse that.
+    public override void Flush()
     {
+        if (!_io.IsAsync)
+        {
+            FlushAsync(CancellationToken.None).GetAwaiter().GetResult();
+        }
+    }
+
+    public override Task FlushAsync(CancellationToken cancellationToken) => CanWrite ? SendAsync(default, flushes: true, cancellationToken).AsTask() : Task.CompletedTask;
+
+    protected override void Dispose(bool disposing)
+    {
+        _isDisposed = true;
+        base.Dispose(disposing);
+    }
+
+    private void EnsureOpen(CancellationToken cancellation)
+    {
+        ObjectDisposedException.ThrowIf(_isDisposed, typeof(Stream));
+        cancellation.ThrowIfCancellationRequested();
+    }
+
+    // Both the token of this call and that of the whole message can stop it.
+    private async ValueTask SendAsync(ReadOnlyMemory<byte> plaintext, bool flushes, CancellationToken cancellation)
+    {
+        using CallGate.Call call = _gate.Enter();
         try
         {
-            StartWrite(cancellationToken);
-            Io io = cancellationToken.CanBeCanceled ? _io with { Cancellation = cancellationToken } : _io;
-            while (!buffer.IsEmpty)
+            using CancellationTokenSource? both = cancellation.CanBeCanceled && cancellation != _io.Cancellation
+                ? CancellationTokenSource.CreateLinkedTokenSource(cancellation, _io.Cancellation)
+                : null;
+            Io io = _io with { Cancellation = both?.Token ?? _io.Cancellation };
+            EnsureOpen(io.Cancellation);
+            while (!plaintext.IsEmpty)
             {
-                buffer = buffer[Take(buffer.Span, out int length)..];
+                plaintext = plaintext[Take(plaintext.Span, out int length)..];
                 if (length > 0)
                 {
                     await io.WriteAsync(_destination, _sealed.AsMemory(0, length)).ConfigureAwait(false);
                 }
             }
 
-            Volatile.Write(ref _busy, 0);
+            if (flushes)
+            {
+                await io.FlushAsync(_destination).ConfigureAwait(false);
+            }
         }
         catch (Exception exception)
         {
-            _failure ??= ExceptionDispatchInfo.Capture(exception);
+            _gate.Fail(exception);
             throw;
-        }
-    }
-
-    // Only whole chunks can go out early. Writers flush on dispose, and an async-only destination would refuse that.
-    public override void Flush()
-    {
-        if (!_io.IsAsync && !_closed)
-        {
-            _destination.Flush();
-        }
-    }
-
-    public override Task FlushAsync(CancellationToken cancellationToken) =>
-        _closed ? Task.CompletedTask : (_io with { Cancellation = cancellationToken }).FlushAsync(_destination).AsTask();
-
-    protected override void Dispose(bool disposing)
-    {
-        _closed = true;
-        base.Dispose(disposing);
-    }
-
-    private void StartWrite(CancellationToken cancellation)
-    {
-        ObjectDisposedException.ThrowIf(_closed, typeof(Stream));
-        cancellation.ThrowIfCancellationRequested();
-        Start();
-    }
-
-    private void Start()
-    {
-        bool overlaps = Interlocked.Exchange(ref _busy, 1) != 0;
-        _failure?.Throw();
-        _io.Cancellation.ThrowIfCancellationRequested();
-        if (overlaps)
-        {
-            throw new InvalidOperationException("An earlier write has not finished. Await each one.");
         }
     }
 
     /// <summary>Returns how much of the plaintext it has sealed or kept.</summary>
     private int Take(ReadOnlySpan<byte> plaintext, out int sealedLength)
     {
+        _gate.EnsureUsable();
         int taken = Math.Min(plaintext.Length / ChunkCipher.ChunkSize, ChunksPerWrite) * ChunkCipher.ChunkSize;
         ReadOnlySpan<byte> chunks = plaintext[..taken];
         if (_partialLength > 0 || taken == 0)
@@ -163,8 +155,8 @@ internal sealed class ChunkWriter : ForwardStream
 
     private async ValueTask FinishAsync()
     {
-        _closed = true;
-        Start();
+        _isDisposed = true;
+        using CallGate.Call call = _gate.Enter();
         int length = _cipher.Seal(_nextChunk, _partial.AsSpan(0, _partialLength), _sealed, endsMessage: true);
         await _io.WriteAsync(_destination, _sealed.AsMemory(0, length)).ConfigureAwait(false);
         await _io.FlushAsync(_destination).ConfigureAwait(false);

@@ -9,8 +9,6 @@ namespace AesX;
 /// </summary>
 internal static class ChunkedMessage
 {
-    public const string UseEncryptAsync = "This would end the message before the callback has finished. Use EncryptAsync.";
-
     public static long GetCiphertextLength(long plaintextLength, int headerSize)
     {
         ArgumentOutOfRangeException.ThrowIfNegative(plaintextLength);

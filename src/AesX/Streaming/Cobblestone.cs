@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
 using AesX.Pipelines;
 
@@ -96,7 +97,7 @@ public static class Cobblestone
     /// callback returns. If it throws, or any of its writes failed, what has been written does not authenticate.
     /// </summary>
     /// <param name="key">16 or 32 random bytes.</param>
-    /// <param name="writePlaintext">Writes to the stream that it is handed, which it may dispose but not keep.</param>
+    /// <param name="writePlaintext">Writes to the stream that it is handed, which it may dispose but not keep. A blocking write may block on the destination.</param>
     /// <param name="destination">Receives the message, and is flushed.</param>
     /// <param name="context">What the message is for. It is not stored, and decryption needs the same.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
@@ -106,7 +107,7 @@ public static class Cobblestone
         CancellationToken cancellationToken = default)
     {
         ChunkWriter.RequireArguments(writePlaintext, destination);
-        Io.Finish(ChunkWriter.RunAsync(ChunkWriter.Adapt(writePlaintext), destination, StartNew(key, context), Io.Blocking(cancellationToken)));
+        Io.Finish(ChunkWriter.RunAsync(BlockingCallback.Adapt(writePlaintext), destination, StartNew(key, context), Io.Blocking(cancellationToken)));
     }
 
     /// <inheritdoc cref="Encrypt(ReadOnlySpan{byte}, Action{Stream}, Stream, ReadOnlySpan{byte}, CancellationToken)"/>
@@ -119,11 +120,19 @@ public static class Cobblestone
     }
 
     /// <summary>Makes an async callback a compiler error, where it would otherwise pass for an <see cref="Action{T}"/>.</summary>
-    [Obsolete(ChunkedMessage.UseEncryptAsync, error: true)]
+    [Obsolete(BlockingCallback.UseEncryptAsync, error: true)]
     [EditorBrowsable(EditorBrowsableState.Never)]
+    [OverloadResolutionPriority(1)]
     public static void Encrypt(
         ReadOnlySpan<byte> key, Func<Stream, Task> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
-        CancellationToken cancellationToken = default) => throw new NotSupportedException(ChunkedMessage.UseEncryptAsync);
+        CancellationToken cancellationToken = default) => throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
+
+    /// <summary>Makes an async callback a compiler error, where it would otherwise pass for an <see cref="Action{T}"/>.</summary>
+    [Obsolete(BlockingCallback.UseEncryptAsync, error: true)]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public static void Encrypt(
+        ReadOnlySpan<byte> key, Func<Stream, ValueTask> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
+        CancellationToken cancellationToken = default) => throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
 
     /// <summary>Copies the key and the context before it first waits.</summary>
     internal static ValueTask<ChunkCipher> ReadHeaderAsync(ReadOnlySpan<byte> key, ReadOnlySpan<byte> context, Stream source, Io io)

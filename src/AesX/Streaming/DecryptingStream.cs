@@ -80,19 +80,7 @@ public sealed class DecryptingStream : Stream
     public override long Seek(long offset, SeekOrigin origin)
     {
         long length = Length, target = Seeking.GetTarget(this, offset, origin, long.MaxValue);
-        if (target >= length)
-        {
-            _reader.MoveToEnd();
-        }
-        else if (target >= _position && target - _position <= _reader.Buffered)
-        {
-            _reader.Skip((int)(target - _position));
-        }
-        else
-        {
-            _reader.MoveTo(target, _firstChunkAt);
-        }
-
+        _reader.MoveTo(target < length ? target : null, target - _position, _firstChunkAt);
         return _position = target;
     }
 
@@ -205,10 +193,10 @@ public sealed class DecryptingStream : Stream
     {
         _firstChunkAt = source.Position;
         long lastChunkStart = (source.Length - _firstChunkAt) / ChunkCipher.SealedChunkSize * ChunkCipher.ChunkSize;
-        _reader.MoveTo(lastChunkStart, _firstChunkAt);
+        _reader.MoveTo(lastChunkStart, distance: -1, _firstChunkAt);
         int read = await _reader.ReadAsync(new byte[1], io).ConfigureAwait(false);
         _length = _reader.HasReachedEnd ? lastChunkStart + read + _reader.Buffered : throw new IOException("The source is longer than its length says.");
-        _reader.MoveTo(0, _firstChunkAt);
+        _reader.MoveTo(0, distance: -1, _firstChunkAt);
     }
 
     private int Advance(int count)

@@ -23,7 +23,7 @@ public sealed class EncryptingStream : Stream
     {
     }
 
-    internal EncryptingStream(Stream source, ChunkCipher cipher, bool leaveOpen) => _reader = new ChunkReader(source, cipher, encrypts: true, leaveOpen);
+    private EncryptingStream(Stream source, ChunkCipher cipher, bool leaveOpen) => _reader = new ChunkReader(source, cipher, encrypts: true, leaveOpen);
 
     /// <inheritdoc/>
     public override bool CanRead => !_reader.IsDisposed;
@@ -102,6 +102,19 @@ public sealed class EncryptingStream : Stream
         }
 
         await base.DisposeAsync().ConfigureAwait(false);
+    }
+
+    internal static async ValueTask<EncryptingStream> OpenAsync(Stream source, ValueTask<ChunkCipher> starting, bool leaveOpen, Io io)
+    {
+        try
+        {
+            return new EncryptingStream(source, await starting.ConfigureAwait(false), leaveOpen);
+        }
+        catch when (!leaveOpen)
+        {
+            await io.DisposeAsync(source).ConfigureAwait(false);
+            throw;
+        }
     }
 
     /// <inheritdoc/>

@@ -10,19 +10,14 @@ public class AllocationTests
         using BlockCipher cipher = variant.Create();
         byte[] iv = variant.Iv, plaintext = new byte[5000], ciphertext = new byte[5100];
 
-        long Measure()
+        TestData.AssertAllocatesNothing(() =>
         {
-            long before = GC.GetAllocatedBytesForCurrentThread();
             cipher.DecryptEcb(ciphertext.AsSpan(0, cipher.EncryptEcb(plaintext, ciphertext, PaddingMode.PKCS7)), plaintext, PaddingMode.PKCS7);
             cipher.DecryptCbc(ciphertext.AsSpan(0, cipher.EncryptCbc(plaintext, iv, ciphertext)), iv, plaintext);
             cipher.TransformCtr(iv, plaintext, ciphertext, offset: 3);
 
             // Too short to share, so this is one thread as well.
             cipher.TransformCtr(iv, plaintext, ciphertext, threads: 0);
-            return GC.GetAllocatedBytesForCurrentThread() - before;
-        }
-
-        // The runtime itself allocates while it loads types, or if a collection falls inside a turn.
-        Assert.Equal(0, Enumerable.Range(0, 5).Min(_ => Measure()));
+        });
     }
 }

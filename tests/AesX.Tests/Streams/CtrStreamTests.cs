@@ -1,3 +1,5 @@
+using System.Buffers;
+
 namespace AesX.Tests.Streams;
 
 public sealed class CtrStreamTests : IDisposable
@@ -149,4 +151,32 @@ public sealed class CtrStreamTests : IDisposable
     private CtrStream Wrap(Stream inner) => new(inner, _cipher, _counter);
 
     private byte[] Encrypt(byte[] plaintext) => _cipher.Apply(Transformation.Ctr, _counter, plaintext);
+
+    [Fact]
+    public void AnOffsetContinuesTheKeyStreamWhenAppending()
+    {
+        using var cipher = BlockCipher.CreateAes(new byte[16]);
+        byte[] counter = new byte[16], expected = new byte[42];
+        cipher.TransformCtr(counter, expected, expected);
+        var file = new MemoryStream();
+        for (int turn = 0; turn < 2; turn++)
+        {
+            using var appending = new CtrStream(file, cipher, counter, leaveOpen: true, offset: file.Position);
+            appending.Write(new byte[21]);
+        }
+
+        Assert.Equal(expected, file.ToArray());
+    }
+
+    [Fact]
+    public void CopyingLeavesNoPlaintextInThePool()
+    {
+        using var cipher = BlockCipher.CreateAes(new byte[16]);
+        using var stream = new CtrStream(new MemoryStream(new byte[5000]), cipher, new byte[16]);
+        var plaintext = new MemoryStream();
+
+        stream.CopyTo(plaintext, 8192);
+
+        Assert.Equal(-1, ArrayPool<byte>.Shared.Rent(8192).IndexOf(plaintext.ToArray().AsSpan(0, 16)));
+    }
 }

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Runtime.InteropServices;
+using AesX.Files;
 
 namespace AesX.Tool.Tests.Support;
 
@@ -10,6 +11,9 @@ public abstract class ToolTest : IDisposable
     protected const string Iv = "f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff";
     protected const string Ctr = $"--cipher aes-256-ctr --key {Key} --iv {Iv}";
     protected const string Cbc = $"--cipher aes-256-cbc --key {Key} --iv {Iv}";
+
+    protected const string WithKey = "--key-file key";
+    protected const string Cheaply = "--kdf-memory 1";
 
     private static readonly string Executable = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "AesX.Tool.exe" : "AesX.Tool");
 
@@ -43,6 +47,18 @@ public abstract class ToolTest : IDisposable
 
     protected byte[] WriteRandom(string name, int length) => Write(name, TestData.Random(length, seed: length));
 
+    protected void WriteText(string name, string text) => Write(name, Encoding.UTF8.GetBytes(text));
+
+    /// <summary>Writes the file that <see cref="WithKey"/> names, and an .aesx file under that key.</summary>
+    protected byte[] WriteEncrypted(string name, byte[] plaintext)
+    {
+        WriteKey();
+        using var secret = AesxSecret.FromKey(Convert.FromHexString(Key));
+        return Write(name, AesxFile.Encrypt(secret, plaintext));
+    }
+
+    protected void WriteKey() => WriteText("key", Key + "\n");
+
     /// <summary>The arguments are split at spaces.</summary>
     protected Outcome Aesx(string arguments, byte[]? input = null) => Run(Executable, arguments, input);
 
@@ -66,6 +82,13 @@ public abstract class ToolTest : IDisposable
         }
 
         return Start("env", ["--default-signal", Prerequisite.Program("bash"), "-o", "pipefail", "-c", script]);
+    }
+
+    /// <summary>A bash script on a pseudo-terminal, whose keyboard is the child's input and whose screen is its output.</summary>
+    protected Child StartOnTerminal(string script)
+    {
+        (Variables["SCRIPT"], Variables["SHELL"], Variables["TERM"]) = (script, Prerequisite.Program("bash"), "xterm");
+        return StartShell($"exec {Prerequisite.Program("script")} --quiet --return --flush --command \"$SCRIPT\" /dev/null");
     }
 
     protected Outcome Run(string program, string arguments, byte[]? input = null)

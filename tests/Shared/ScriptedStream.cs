@@ -1,4 +1,4 @@
-namespace AesX.Tests.Streams;
+namespace AesX.Testing;
 
 /// <summary>A memory stream that can act like a pipe, a failing disk or a server's async-only body.</summary>
 internal sealed class ScriptedStream : Stream
@@ -17,6 +17,16 @@ internal sealed class ScriptedStream : Stream
 
     /// <summary>Makes each transfer move one byte and then throw.</summary>
     public bool Failing { get; set; }
+
+    /// <summary>Makes the read throw that would have reported the end.</summary>
+    public bool FailsAtEnd { get; init; }
+
+    /// <summary>What each async transfer waits for.</summary>
+    public Task Gate { get; set; } = Task.CompletedTask;
+
+    public bool IgnoresCancellation { get; init; }
+
+    public Action? BeforeWrite { get; init; }
 
     public int Disposals { get; private set; }
 
@@ -53,12 +63,14 @@ internal sealed class ScriptedStream : Stream
     public override async ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default)
     {
         await Task.Yield();
+        await Gate.WaitAsync(IgnoresCancellation ? CancellationToken.None : cancellationToken);
         return Take(buffer.Span);
     }
 
     public override async ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default)
     {
         await Task.Yield();
+        await Gate.WaitAsync(IgnoresCancellation ? CancellationToken.None : cancellationToken);
         Put(buffer.Span);
     }
 
@@ -71,11 +83,12 @@ internal sealed class ScriptedStream : Stream
     private int Take(Span<byte> buffer)
     {
         int count = Content.Read(buffer[..Math.Min(buffer.Length, Failing ? 1 : LongestRead)]);
-        return Failing ? throw new TimeoutException() : count;
+        return Failing || (FailsAtEnd && count == 0) ? throw new TimeoutException() : count;
     }
 
     private void Put(ReadOnlySpan<byte> buffer)
     {
+        BeforeWrite?.Invoke();
         Content.Write(Failing ? buffer[..1] : buffer);
         if (Failing)
         {

@@ -1,6 +1,4 @@
-using System.Text;
-
-namespace AesX.Tool.Tests.Support;
+namespace AesX.Testing;
 
 public sealed record Outcome(int ExitCode, byte[] Output, string Error)
 {

@@ -1,6 +1,6 @@
 using CsCheck;
 
-namespace AesX.Tests.Support;
+namespace AesX.Testing;
 
 /// <summary>Property checks that draw the same cases on every run. CsCheck's own seed fixes only the first.</summary>
 internal static class Seeded

@@ -1,0 +1,37 @@
+namespace AesX;
+
+/// <summary>
+/// Runs a callback that must be done when it returns. An <c>async void</c> one is not, and the only trace of
+/// that is what it tells its synchronization context.
+/// </summary>
+internal sealed class BlockingCallback(SynchronizationContext? outer) : SynchronizationContext
+{
+    public const string UseEncryptAsync = "This would end the message before the callback has finished. Use EncryptAsync.";
+
+    private readonly SynchronizationContext _outer = outer ?? new SynchronizationContext();
+    private bool _wentAsync;
+
+    /// <summary>The callback in the shape of an async one.</summary>
+    public static Func<Stream, CancellationToken, Task> Adapt(Action<Stream> writePlaintext) => (stream, _) =>
+    {
+        SynchronizationContext? previous = Current;
+        var watcher = new BlockingCallback(previous);
+        SetSynchronizationContext(watcher);
+        try
+        {
+            writePlaintext(stream);
+        }
+        finally
+        {
+            SetSynchronizationContext(previous);
+        }
+
+        return watcher._wentAsync ? throw new InvalidOperationException(UseEncryptAsync) : Task.CompletedTask;
+    };
+
+    public override void OperationStarted() => _wentAsync = true;
+
+    public override void Post(SendOrPostCallback d, object? state) => _outer.Post(d, state);
+
+    public override void Send(SendOrPostCallback d, object? state) => _outer.Send(d, state);
+}

@@ -1,0 +1,74 @@
+using System.Runtime.ExceptionServices;
+
+namespace AesX;
+
+/// <summary>
+/// Lets one call at a time into a stream, and repeats its first failure. Without it an overlapping call, or a
+/// dispose that cleared the buffers under a running one, would put wrong bytes under a valid tag.
+/// </summary>
+/// <param name="owner">The type to name once it is closed.</param>
+/// <param name="clear">Runs when the gate is closed and no call is inside.</param>
+internal sealed class CallGate(Type owner, Action clear)
+{
+    private readonly Lock _lock = new();
+    private bool _isBusy;
+    private volatile bool _isClosed;
+    private volatile ExceptionDispatchInfo? _failure;
+
+    public bool IsClosed => _isClosed;
+
+    public void EnsureUsable()
+    {
+        ObjectDisposedException.ThrowIf(_isClosed, owner);
+        _failure?.Throw();
+    }
+
+    public Call Enter()
+    {
+        lock (_lock)
+        {
+            if (_isBusy)
+            {
+                Fail(new InvalidOperationException("An earlier call on this stream has not finished. Await each one."));
+            }
+
+            EnsureUsable();
+            _isBusy = true;
+            return new Call(this);
+        }
+    }
+
+    public void Fail(Exception exception) => _failure ??= ExceptionDispatchInfo.Capture(exception);
+
+    /// <summary>Returns whether it was open.</summary>
+    public bool Close()
+    {
+        lock (_lock)
+        {
+            bool wasOpen = !_isClosed;
+            _isClosed = true;
+            ClearIfDone();
+            return wasOpen;
+        }
+    }
+
+    private void ClearIfDone()
+    {
+        if (_isClosed && !_isBusy)
+        {
+            clear();
+        }
+    }
+
+    public readonly struct Call(CallGate gate) : IDisposable
+    {
+        public void Dispose()
+        {
+            lock (gate._lock)
+            {
+                gate._isBusy = false;
+                gate.ClearIfDone();
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+using System.Diagnostics;
+
+namespace AesX.Tests.Streams;
+
+public class CobblestoneTests : MessageContract
+{
+    private static readonly byte[] Key = TestData.Random(32, seed: 1), Context = [.. "ledger"u8];
+
+    protected override int HeaderSize => 56;
+
+    [Theory]
+    [Trait("Subset", "KnownAnswers")]
+    [MemberData(nameof(Sample.Messages), MemberType = typeof(Sample))]
+    public void TheStoredSamplesOpen(string name)
+    {
+        var sample = Sample.Named(name);
+
+        Assert.Equal(sample.Plaintext, Cobblestone.Decrypt(sample.KeyBytes, sample.Ciphertext, sample.ContextBytes));
+        Assert.Equal(sample.Ciphertext.Length, Cobblestone.GetCiphertextLength(sample.Length));
+        Assert.Equal(sample.Length, Cobblestone.GetPlaintextLength(sample.Ciphertext.Length));
+    }
+
+    [Theory]
+    [InlineData(16, 0, 0)]
+    [InlineData(16, 100_000, 1)]
+    [InlineData(32, 16_384, 100)]
+    [InlineData(32, 5_000_001, 40_000)]
+    public void AgreesWithPycaBothWays(int keySize, int length, int contextLength)
+    {
+        byte[] key = Key[..keySize], context = new byte[contextLength], plaintext = TestData.Random(length, seed: 2);
+        byte[] Pyca(string direction, byte[] input)
+        {
+            string? python = Environment.GetEnvironmentVariable("AESX_TEST_PYTHON");
+            Prerequisite.Require(python is not null, "a Python with cryptography 50 or later, in AESX_TEST_PYTHON");
+            using var child = new Child(new ProcessStartInfo(python, ["-c", $"""
+                import sys
+                from cryptography.cobblestone import Cobblestone{8 * keySize}{direction} as Cipher
+                cipher = Cipher(bytes.fromhex('{Convert.ToHexString(key)}'), bytes({contextLength}))
+                sys.stdout.buffer.write(cipher.update(sys.stdin.buffer.read()) + cipher.finalize())
+                """]));
+            return child.Finish(input).AssertDone().Output;
+        }
+
+        TestData.AssertSame(plaintext, Pyca("Decryptor", Cobblestone.Encrypt(key, plaintext, context)));
+        TestData.AssertSame(plaintext, Cobblestone.Decrypt(key, Pyca("Encryptor", plaintext), context));
+    }
+
+    [Fact]
+    public void AnyChangeToASmallMessageOrItsKeyOrContextFails()
+    {
+        byte[] message = Encrypt(new byte[20]);
+        for (int at = 0; at < message.Length; at++)
+        {
+            Assert.Throws<AuthenticationTagMismatchException>(() => Decrypt(message[..at]));
+            Assert.Throws<AuthenticationTagMismatchException>(() => Decrypt([.. message[..at], (byte)(message[at] ^ 1), .. message[(at + 1)..]]));
+        }
+
+        Assert.Throws<AuthenticationTagMismatchException>(() => Cobblestone.Decrypt(Key, message));
+        Assert.Throws<AuthenticationTagMismatchException>(() => Cobblestone.Decrypt(Key.AsSpan(0, 16), message, Context));
+    }
+
+    [Fact]
+    public async Task TheKeyMayBeClearedWhileATaskRuns()
+    {
+        byte[] key = [.. Key];
+        var gate = new TaskCompletionSource();
+        var plaintext = new MemoryStream();
+        Task decrypting = Cobblestone.DecryptAsync(key, new ScriptedStream(Encrypt([7])) { Gate = gate.Task }, plaintext, Context, cancellationToken: Token);
+
+        Array.Clear(key);
+        gate.SetResult();
+        await decrypting;
+
+        Assert.Equal([7], plaintext.ToArray());
+    }
+
+    [Fact]
+    public void AnInterruptedCallEndsOnlyAfterItsWorkers()
+    {
+        Thread caller = Thread.CurrentThread;
+        int writing = 0;
+        var slow = new ScriptedStream
+        {
+            BeforeWrite = () =>
+            {
+                if (Thread.CurrentThread != caller && Interlocked.Increment(ref writing) == 1)
+                {
+                    caller.Interrupt();
+                    Thread.Sleep(200);
+                    writing = int.MinValue;
+                }
+            },
+        };
+
+        Assert.Throws<ThreadInterruptedException>(() => Cobblestone.Encrypt(Key, new MemoryStream(new byte[4_000_000]), slow, threads: 2, cancellationToken: Token));
+
+        Assert.True(writing < 0);
+    }
+
+    [Theory]
+    [InlineData(-1)]
+    [InlineData(71)]
+    [InlineData(56 + 16_400)]
+    [InlineData(56 + 16_415)]
+    [InlineData(long.MinValue)]
+    [InlineData(long.MaxValue)]
+    public void ImpossibleLengthsAreRefused(long length) => Assert.Throws<ArgumentOutOfRangeException>("ciphertextLength", () => Cobblestone.GetPlaintextLength(length));
+
+    [Fact]
+    public void BadArgumentsAreNamedBeforeAnythingIsWritten()
+    {
+        MemoryStream source = new([1]), destination = new(), closed = new();
+        closed.Dispose();
+
+        Assert.Throws<ArgumentException>("key", () => Cobblestone.Encrypt(new byte[24], source, destination, cancellationToken: Token));
+        Assert.Throws<ArgumentException>("key", () => DecryptingStream.Open([], source, cancellationToken: Token));
+        Assert.Throws<ArgumentException>("source", () => new EncryptingStream(Key, closed));
+        Assert.Throws<ArgumentException>("destination", () => Cobblestone.Decrypt(Key, source, closed, cancellationToken: Token));
+        Assert.Throws<ArgumentException>("destination", () => Cobblestone.Encrypt(Key, source, source, cancellationToken: Token));
+        Assert.Throws<ArgumentOutOfRangeException>("threads", () => Cobblestone.Encrypt(Key, source, destination, threads: -1, cancellationToken: Token));
+        Assert.Throws<ArgumentOutOfRangeException>("plaintextLength", () => Cobblestone.GetCiphertextLength(1L << 52));
+        Assert.Equal((0, 0), (source.Position, destination.Length));
+    }
+
+    protected override byte[] Encrypt(byte[] plaintext) => Cobblestone.Encrypt(Key, plaintext, Context);
+
+    protected override byte[] Decrypt(byte[] ciphertext) => Cobblestone.Decrypt(Key, ciphertext, Context);
+
+    protected override Task EncryptAsync(bool isAsync, Stream source, Stream destination, int threads, IProgress<long>? progress, CancellationToken cancellation) => isAsync
+        ? Cobblestone.EncryptAsync(Key, source, destination, Context, threads, progress, cancellation)
+        : Done(() => Cobblestone.Encrypt(Key, source, destination, Context, threads, progress, cancellation));
+
+    protected override Task DecryptAsync(bool isAsync, Stream source, Stream destination, int threads, IProgress<long>? progress, CancellationToken cancellation) => isAsync
+        ? Cobblestone.DecryptAsync(Key, source, destination, Context, threads, progress, cancellation)
+        : Done(() => Cobblestone.Decrypt(Key, source, destination, Context, threads, progress, cancellation));
+
+    protected override void Encrypt(Action<Stream> write, Stream destination) => Cobblestone.Encrypt(Key, write, destination, Context, Token);
+
+    protected override Task EncryptAsync(Func<Stream, CancellationToken, Task> write, Stream destination, CancellationToken cancellation) =>
+        Cobblestone.EncryptAsync(Key, write, destination, Context, cancellation);
+
+    protected override Task<EncryptingStream> OpenEncryptingAsync(bool isAsync, Stream source, bool leaveOpen) => Task.FromResult(new EncryptingStream(Key, source, Context, leaveOpen));
+
+    protected override Task<DecryptingStream> OpenDecryptingAsync(bool isAsync, Stream source, bool leaveOpen) =>
+        isAsync ? DecryptingStream.OpenAsync(Key, source, Context, leaveOpen, Token) : Task.FromResult(DecryptingStream.Open(Key, source, Context, leaveOpen, Token));
+
+    protected override void AssertDamage(Exception exception, long offset) =>
+        Assert.EndsWith($"offset {offset}.", Assert.IsType<AuthenticationTagMismatchException>(exception).Message);
+}

@@ -1,0 +1,69 @@
+namespace AesX.Tool.Tests;
+
+public class SecretTests : ToolTest
+{
+    private static readonly Sample ByPassphrase = Sample.Named("aesx-v1/passphrase-256.aesx"), ByKey = Sample.Named("aesx-v1/key-128.aesx");
+
+    [Theory]
+    [InlineData("utf-8", false, "\n")]
+    [InlineData("utf-8", false, "\r\n")]
+    [InlineData("utf-8", true, "")]
+    [InlineData("utf-16", true, "\r\n")]
+    [InlineData("utf-16BE", true, "\r\n\r\n")]
+    public void FilesFromEchoNotepadAndPowerShellWork(string name, bool hasMark, string end)
+    {
+        var encoding = Encoding.GetEncoding(name);
+        Write("key", [.. hasMark ? encoding.Preamble : [], .. encoding.GetBytes(ByKey.Key + end)]);
+        Write("words", [.. hasMark ? encoding.Preamble : [], .. encoding.GetBytes(ByPassphrase.Passphrase!.Normalize(NormalizationForm.FormD) + end)]);
+
+        Assert.Equal(ByKey.Plaintext, Aesx($"decrypt {WithKey}", ByKey.Ciphertext).AssertDone().Output);
+        Assert.Equal(ByPassphrase.Plaintext, Aesx("decrypt --passphrase-file words", ByPassphrase.Ciphertext).AssertDone().Output);
+    }
+
+    [Fact]
+    public void ASecretMayComeFromACommand()
+    {
+        WriteEncrypted("a.aesx", [.. "one"u8]);
+
+        Outcome outcome = Shell($"""
+            aesx decrypt a.aesx -o - --key-file <(cat key) | aesx encrypt {Cheaply} -o b --passphrase-file <(echo two) && echo two | aesx decrypt b -o - --passphrase-file -
+            """);
+
+        Assert.Equal("one", outcome.AssertDone().Text);
+    }
+
+    [Theory]
+    [InlineData("echo >p; aesx encrypt --passphrase-file p", 2, "empty")]
+    [InlineData("P= aesx encrypt --passphrase-env P", 2, "empty")]
+    [InlineData("printf 'cr\\xe8me\\n' >p; aesx encrypt --passphrase-file p", 2, "UTF-8")]
+    [InlineData("P=$'cr\\xe8me' aesx encrypt --passphrase-env P", 2, "UTF-8")]
+    [InlineData("printf 'thirty-two bytes of a password!!' >p; aesx encrypt --key-file p", 2, "A password is not a key")]
+    [InlineData("aesx keygen --bits 128 -o p; aesx encrypt --key-file p", 2, "must have 32")]
+    [InlineData("aesx encrypt --key-file missing", 1, "Cannot read 'missing'")]
+    [InlineData("setsid --wait aesx encrypt", 2, "--key-file, --passphrase-file or --passphrase-env")]
+    [InlineData("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 P=$'e\\xcc\\x81' aesx encrypt --passphrase-env P", 1, "invariant globalization")]
+    public void ABadSecretIsNamedAndNothingIsWritten(string script, int exitCode, string cause)
+    {
+        Shell($"{script} -o out").AssertFails(exitCode, cause);
+
+        Assert.DoesNotContain("out", Entries);
+    }
+
+    [Fact]
+    public void TextThatNeedsNoNormalisingWorksWithoutIcu()
+    {
+        (Variables["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"], Variables["SECRET"]) = ("1", ByPassphrase.Passphrase!);
+
+        Assert.Equal(ByPassphrase.Plaintext, Aesx("decrypt --passphrase-env SECRET", ByPassphrase.Ciphertext).AssertDone().Output);
+    }
+
+    [Theory]
+    [InlineData("secret \r\n", "space")]
+    [InlineData($"# backup key\n{Key}\n", "--key-file")]
+    public void ASurprisingPassphraseGetsAWarning(string content, string warning)
+    {
+        WriteText("words", content);
+
+        Assert.Matches($"^aesx: warning: .*{warning}", Aesx($"encrypt --passphrase-file words {Cheaply}", []).AssertDone().Error);
+    }
+}

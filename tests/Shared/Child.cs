@@ -1,0 +1,90 @@
+using System.Diagnostics;
+
+namespace AesX.Testing;
+
+/// <summary>A running program whose output is being collected. It cannot outlive its test.</summary>
+public sealed class Child : IDisposable
+{
+    public static readonly TimeSpan Patience = TimeSpan.FromMinutes(2);
+
+    private readonly Process _process;
+    private readonly MemoryStream _outputSoFar = new();
+    private readonly Task<byte[]> _output;
+    private readonly Task<byte[]> _error;
+    private int _seen;
+
+    public Child(ProcessStartInfo start)
+    {
+        start.RedirectStandardInput = start.RedirectStandardOutput = start.RedirectStandardError = true;
+        _process = Process.Start(start)!;
+        _output = Collect(_process.StandardOutput.BaseStream, _outputSoFar);
+        _error = Collect(_process.StandardError.BaseStream, new MemoryStream());
+    }
+
+    public int Id => _process.Id;
+
+    public Stream Input => _process.StandardInput.BaseStream;
+
+    /// <summary>Waits for the text to appear after whatever was last waited for.</summary>
+    public Child Expect(string text)
+    {
+        string output = "";
+        bool Appears()
+        {
+            // The synchronized stream locks the one that it wraps.
+            lock (_outputSoFar)
+            {
+                output = Encoding.UTF8.GetString(_outputSoFar.ToArray());
+            }
+
+            return output.IndexOf(text, _seen, StringComparison.Ordinal) >= 0;
+        }
+
+        SpinWait.SpinUntil(() => _output.IsCompleted || Appears(), Patience);
+        Assert.True(Appears(), $"'{text}' did not appear in: {output}");
+        _seen = output.IndexOf(text, _seen, StringComparison.Ordinal) + text.Length;
+        return this;
+    }
+
+    public Child Type(string keys)
+    {
+        Input.Write(Encoding.UTF8.GetBytes(keys));
+        return this;
+    }
+
+    /// <summary>Writes the input, which the program need not read, and closes it.</summary>
+    public Outcome Finish(ReadOnlySpan<byte> input = default)
+    {
+        try
+        {
+            using Stream pipe = Input;
+            pipe.Write(input);
+        }
+        catch (IOException)
+        {
+        }
+
+        return Wait();
+    }
+
+    /// <summary>Leaves the input open.</summary>
+    public Outcome Wait()
+    {
+        Assert.True(_process.WaitForExit(Patience), "The program did not end.");
+        return new Outcome(_process.ExitCode, _output.Result, Encoding.UTF8.GetString(_error.Result));
+    }
+
+    public void Dispose()
+    {
+        _process.Kill(entireProcessTree: true);
+        _process.Dispose();
+    }
+
+    private static Task<byte[]> Collect(Stream pipe, MemoryStream collected) => Task.Factory.StartNew(
+        () =>
+        {
+            pipe.CopyTo(Stream.Synchronized(collected));
+            return collected.ToArray();
+        },
+        CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+}
