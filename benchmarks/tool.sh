@@ -9,12 +9,12 @@ data=$(mktemp -d -p "${1:-/dev/shm}")
 trap 'rm -rf "$programs" "$data"' EXIT
 
 cd "$programs"
-dotnet pack "$repository/src/AesX.Tool" --artifacts-path "$programs/artifacts" -o "$programs/packages" --disable-build-servers >/dev/null
-dotnet tool install AesX.Tool --source packages --tool-path . >/dev/null
-dotnet new console -o empty >/dev/null
+dotnet pack "$repository/src/AesX.Tool" --artifacts-path "$programs/artifacts" -o "$programs/packages" --disable-build-servers >&2
+dotnet tool install AesX.Tool --source packages --tool-path bin >&2
+dotnet new console -o empty >&2
 echo 'return;' >empty/Program.cs
-dotnet build empty -c Release -o . --disable-build-servers >/dev/null
-PATH=$programs:$PATH
+dotnet build empty -c Release -o bin --disable-build-servers >&2
+PATH=$programs/bin:$PATH
 
 cd "$data"
 head -c 1K /dev/urandom >small

@@ -4,7 +4,12 @@ using BenchmarkDotNet.Running;
 
 if (args is ["check"])
 {
-    return AgreementCheck.Run(SuiteConfig.Create());
+    return LiveBenchmark.CheckAll(SuiteConfig.Create());
+}
+
+if (args is [Interleaving.Command, .. string[] suites])
+{
+    return Interleaving.Run(SuiteConfig.Create(), suites);
 }
 
 Summary[] summaries = [.. BenchmarkSwitcher.FromAssembly(typeof(Program).Assembly).Run(args, SuiteConfig.Create())];

@@ -17,7 +17,11 @@ internal static class SuiteConfig
 
     public static IConfig Create()
     {
-        Console.WriteLine(OpenSsl.Description);
+        if (!Interleaving.IsChild)
+        {
+            Console.WriteLine(OpenSsl.Description);
+        }
+
         return DefaultConfig.Instance
             .AddJob(BaseJob.AsDefault())
             .AddDiagnoser(new MemoryDiagnoser(new MemoryDiagnoserConfig(displayGenColumns: false)))

@@ -24,19 +24,22 @@ public class Sealing : IDisposable
     public void SetUp()
     {
         (_plaintext, _message) = (Race.RandomBytes(Bytes), new byte[_xaes.GetSealedLength(Bytes)]);
-        byte[] sealedByAesX = _message[..SealInto()];
+        SealInto();
+        byte[] sealedByAesX = _message[.._gcm.GetSealedLength(Bytes)];
         DotNet();
-        if (!_message.StartsWith(sealedByAesX) || !_xaes.Open(_message.AsSpan(0, XaesSealInto())).SequenceEqual(_plaintext))
+        bool agrees = _message.StartsWith(sealedByAesX);
+        XaesSealInto();
+        if (!agrees || !_xaes.Open(_message).SequenceEqual(_plaintext))
         {
             throw new InvalidOperationException("The sealed messages disagree.");
         }
     }
 
     [Benchmark(Baseline = true)]
-    public int SealInto() => _gcm.SealInto(_plaintext, _message);
+    public void SealInto() => _gcm.SealInto(_plaintext, _message);
 
     [Benchmark]
-    public int XaesSealInto() => _xaes.SealInto(_plaintext, _message);
+    public void XaesSealInto() => _xaes.SealInto(_plaintext, _message);
 
     [Benchmark]
     public void DotNet() => _dotNet.Encrypt(_message.AsSpan(0, Nonce), _plaintext, _message.AsSpan(Nonce, Bytes), _message.AsSpan(Nonce + Bytes, Tag));

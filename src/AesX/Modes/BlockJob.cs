@@ -33,7 +33,7 @@ internal readonly unsafe struct BlockJob(Operation operation, byte* iv, ulong of
     [MethodImpl(Jit.Inline)]
     public void Run(in ExpandedKey.Lease key, int threads)
     {
-        if (threads == 1 || !ThreadedJob.TryRun(this, key, threads))
+        if (threads == 1 || length < 2 * ThreadedJob.MinimumShare || !ThreadedJob.TryRun(this, key, threads))
         {
             RunHere(key.Engine, key.Schedule);
         }

@@ -58,7 +58,7 @@ internal sealed class BatchPipeline : IDisposable
         await pipeline.WorkAsync(0, pipeline.NewBatch()).ConfigureAwait(false);
         foreach (Task helper in pipeline._helpers)
         {
-            await pipeline.WaitAsync(helper).ConfigureAwait(false);
+            await pipeline.JoinAsync(helper).ConfigureAwait(false);
         }
 
         if (pipeline._failure?.SourceException is OperationCanceledException)
@@ -85,7 +85,7 @@ internal sealed class BatchPipeline : IDisposable
         using Batch batch = ownBatch;
         for (bool isLast = false; !isLast;)
         {
-            await WaitAsync(_readTurns[worker].WaitAsync()).ConfigureAwait(false);
+            await TakeTurnAsync(_readTurns[worker]).ConfigureAwait(false);
             if (_readingHasEnded || Volatile.Read(ref _failure) is not null)
             {
                 _readTurns[After(worker)].Release();
@@ -100,7 +100,7 @@ internal sealed class BatchPipeline : IDisposable
 
             failure ??= _transform.IsSerial ? null : Transform(batch);
 
-            await WaitAsync(_writeTurns[worker].WaitAsync()).ConfigureAwait(false);
+            await TakeTurnAsync(_writeTurns[worker]).ConfigureAwait(false);
             if (_failure is null && (await WriteAsync(batch).ConfigureAwait(false) ?? failure) is { } first)
             {
                 Volatile.Write(ref _failure, ExceptionDispatchInfo.Capture(first));
@@ -114,22 +114,26 @@ internal sealed class BatchPipeline : IDisposable
     // Until a stream has proved long, the first worker is alone in the ring.
     private int After(int worker) => _helpers.Count == 0 ? 0 : (worker + 1) % _readTurns.Length;
 
+    // A blocking wait allocates nothing, which keeps memory flat however long the stream is.
+    private ValueTask TakeTurnAsync(SemaphoreSlim turn) => _transfer.Io.IsAsync ? new(turn.WaitAsync()) : Block(turn, static turn => turn.Wait());
+
+    private ValueTask JoinAsync(Task helper) => _transfer.Io.IsAsync ? new(helper) : Block(helper, static helper => helper.GetAwaiter().GetResult());
+
     // Nothing cuts this short, not even Thread.Interrupt: a turn that was skipped would never be passed on.
-    private async ValueTask WaitAsync(Task task)
+    private ValueTask Block<T>(T subject, Action<T> wait)
     {
-        while (!task.IsCompleted)
+        while (true)
         {
             try
             {
-                await _transfer.Io.WaitAsync(task).ConfigureAwait(false);
+                wait(subject);
+                return default;
             }
             catch (ThreadInterruptedException interruption)
             {
                 Interlocked.CompareExchange(ref _failure, ExceptionDispatchInfo.Capture(interruption), null);
             }
         }
-
-        await task.ConfigureAwait(false);
     }
 
     // Takes what the source has ready instead of filling the batch, so that a slow pipe is not held back.

@@ -84,15 +84,4 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
     public Task Start(Func<ValueTask> work) => IsAsync
         ? Task.Run(() => work().AsTask(), CancellationToken.None)
         : Task.Factory.StartNew(() => Finish(work()), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
-
-    public ValueTask WaitAsync(Task task)
-    {
-        if (IsAsync)
-        {
-            return new(task);
-        }
-
-        task.GetAwaiter().GetResult();
-        return default;
-    }
 }

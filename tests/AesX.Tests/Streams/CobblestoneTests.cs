@@ -75,6 +75,20 @@ public class CobblestoneTests : MessageContract
     }
 
     [Fact]
+    public void ALongerStreamAllocatesNoMore()
+    {
+        byte[] data = new byte[64 << 20];
+        long Measure(int length) => Enumerable.Range(0, 3).Min(_ =>
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            Cobblestone.Encrypt(Key, new MemoryStream(data, 0, length), Stream.Null, threads: 2, cancellationToken: Token);
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        });
+
+        Assert.InRange(Measure(data.Length), 0, Measure(2 << 20) + 1000);
+    }
+
+    [Fact]
     public void AnInterruptedCallEndsOnlyAfterItsWorkers()
     {
         Thread caller = Thread.CurrentThread;
