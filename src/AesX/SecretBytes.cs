@@ -12,7 +12,5 @@ internal sealed class SecretBytes(int length) : IDisposable
 
     public Span<byte> Span => _bytes;
 
-    public Memory<byte> Memory => _bytes;
-
     public void Dispose() => CryptographicOperations.ZeroMemory(_bytes);
 }

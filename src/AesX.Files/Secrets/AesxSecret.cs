@@ -25,8 +25,7 @@ public sealed class AesxSecret : IDisposable
         CostLimit = costLimit;
     }
 
-    /// <summary>Which files it can open.</summary>
-    public AesxSecretKind Kind => _cost is null ? AesxSecretKind.Key : AesxSecretKind.Passphrase;
+    internal AesxSecretKind Kind => _cost is null ? AesxSecretKind.Key : AesxSecretKind.Passphrase;
 
     internal Argon2Cost CostLimit { get; }
 

@@ -36,9 +36,12 @@ internal static class EncryptCommand
             // Whoever then deleted the originals would have locked the key inside.
             if (input.Status.HoldsContent && input.Status == run.SecretFile)
             {
-                Messages.Warning(run.Files.IsSeveral
-                    ? $"Skipped {input.Name}, which holds the secret for the others."
-                    : throw ToolException.Usage($"{input.Name} holds the secret, so it would be locked inside itself. Encrypt it with another."));
+                if (!run.Files.IsSeveral)
+                {
+                    throw ToolException.Usage($"{input.Name} holds the secret, so it would be locked inside itself. Encrypt it with another.");
+                }
+
+                Messages.Warning($"Skipped {input.Name}, which holds the secret for the others.");
                 return false;
             }
 

@@ -131,7 +131,12 @@ internal sealed class FileSelection
             else if (status?.Kind != FileKind.Regular)
             {
                 string what = status is null ? "a link" : "not a regular file";
-                Messages.Warning(isNamed ? throw new IOException($"It is {what}, which -r leaves alone") : $"Skipped {Messages.Quote(path)}, which is {what}.");
+                if (isNamed)
+                {
+                    throw new IOException($"It is {what}, which -r leaves alone");
+                }
+
+                Messages.Warning($"Skipped {Messages.Quote(path)}, which is {what}.");
             }
             else if (IsEncryptedName(path) == _wantsEncrypted)
             {

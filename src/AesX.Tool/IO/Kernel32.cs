@@ -6,7 +6,7 @@ namespace AesX.Tool.IO;
 /// <summary>The Windows calls that .NET does not offer, or whose errors it hides.</summary>
 internal static partial class Kernel32
 {
-    public const int DiskFile = 1, CharacterDevice = 2;
+    public const int DiskFile = 1;
     public const int BrokenPipe = 109, NoData = 232;
 
     private const string Library = "kernel32";

@@ -45,7 +45,13 @@ internal sealed class PendingFile : IDisposable
         if (_temporary is null && !TryLink(_path))
         {
             // A link cannot replace, so this takes a temporary name and a rename.
-            TakeTemporaryName(name => _ = _replaces && TryLink(name) ? name : throw new IOException(AlreadyExists));
+            TakeTemporaryName(name =>
+            {
+                if (!_replaces || !TryLink(name))
+                {
+                    throw new IOException(AlreadyExists);
+                }
+            });
         }
 
         if (_temporary is not null)

@@ -29,7 +29,7 @@ internal sealed class SilentTerminal : IDisposable
         }
 
         _original = TerminalMode.Of(keyboard);
-        Interruption.Begin(() => _ = _original.Silenced().TryApply(keyboard) ? 0 : throw ToolException.Io("use", Name, "Its echo cannot be turned off"), Restore);
+        Interruption.Begin(Silence, Restore);
     }
 
     public static SilentTerminal? TryOpen()
@@ -111,6 +111,14 @@ internal sealed class SilentTerminal : IDisposable
     }
 
     private void Say(string text) => _screen.Write(Encoding.ASCII.GetBytes(text));
+
+    private void Silence()
+    {
+        if (!_original.Silenced().TryApply(_keyboard.Handle))
+        {
+            throw ToolException.Io("use", Name, "Its echo cannot be turned off");
+        }
+    }
 
     private void Restore()
     {

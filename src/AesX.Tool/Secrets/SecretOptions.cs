@@ -56,20 +56,26 @@ internal sealed class SecretOptions
             return Use(ReadVariable(variable), use);
         }
 
-        using PassphraseFile line = MustPrompt ? Prompt.Ask(twice: isNew) : ReadFile(PassphraseFileOption, PassphraseFile.Read);
-        PassphraseEndedInCarriageReturn = !MustPrompt && line.EndsInCarriageReturn;
-        if (!MustPrompt && line.Passphrase.Trim().Length < line.Passphrase.Length)
+        using PassphraseFile line = MustPrompt ? Prompt.Ask(twice: isNew) : ReadPassphraseFile();
+        return Use(line.Passphrase, use);
+    }
+
+    private PassphraseFile ReadPassphraseFile()
+    {
+        PassphraseFile line = ReadFile(PassphraseFileOption, PassphraseFile.Read);
+        PassphraseEndedInCarriageReturn = line.EndsInCarriageReturn;
+        if (line.Passphrase.Trim().Length < line.Passphrase.Length)
         {
             // cmd.exe's "echo secret > file" keeps the space.
             Messages.Warning("The passphrase starts or ends with a space, which counts as part of it.");
         }
 
-        if (!MustPrompt && line.Passphrase[0] == '#')
+        if (line.Passphrase[0] == '#')
         {
             Messages.Warning("The passphrase is the file's first line, although that starts with #. A key file goes after --key-file.");
         }
 
-        return Use(line.Passphrase, use);
+        return line;
     }
 
     // .NET has already replaced any invalid bytes, so the replacement character is all that shows them.

@@ -18,7 +18,7 @@ internal static class RandomNonces
         long now = DateTime.UtcNow.Ticks / TimeSpan.TicksPerMillisecond;
         if (supply.Left < nonce.Length || supply.DrawnAt != now)
         {
-            // A thread that did not use its batch up takes only what it needs, and earns a full one again.
+            // The first nonce of a millisecond is drawn alone, so a thread that seldom seals wastes no batch.
             int count = supply.DrawnAt == now ? BatchSize : nonce.Length;
             supply.Left = 0;
             RandomNumberGenerator.Fill(supply.Bytes[..count]);
