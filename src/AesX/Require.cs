@@ -49,6 +49,18 @@ internal static class Require
         }
     }
 
+    /// <summary>Checks a CTR call, and returns the part of the destination that it will fill.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static Span<byte> Ctr(int blockSize, ReadOnlySpan<byte> initialCounter, ReadOnlySpan<byte> source, Span<byte> destination, long offset, int threads)
+    {
+        OneBlock(initialCounter, blockSize);
+        ArgumentOutOfRangeException.ThrowIfNegative(offset);
+        ArgumentOutOfRangeException.ThrowIfNegative(threads);
+        destination = Room(destination, source.Length);
+        SafeOverlap(source, initialCounter, destination);
+        return destination;
+    }
+
     [MethodImpl(Jit.Inline)]
     public static void WholeBlocks(int length, int blockSize, string name)
     {

@@ -20,6 +20,14 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     /// <summary>Whether the ciphertext is base64, which is written in 64 columns and read in any wrapping.</summary>
     public bool Base64 { get; init; }
 
+    /// <summary>What computes CTR, such as an <c>AesX.Gpu.GpuCtr</c>, which stays the caller's. Null is the CPU.</summary>
+    /// <exception cref="ArgumentException">The mode is not CTR.</exception>
+    public CtrEngine? CtrEngine
+    {
+        get;
+        init => field = value is null || Mode == OpenSslMode.Ctr ? value : throw new ArgumentException($"An engine runs CTR, but the mode is {Mode}.", nameof(value));
+    }
+
     private static ReadOnlySpan<byte> Magic => "Salted__"u8;
 
     /// <summary>Encrypts the rest of a stream under a key and IV, with no header.</summary>
@@ -133,8 +141,8 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     {
         ArgumentNullException.ThrowIfNull(cipher);
         Require.Length(iv, Mode == OpenSslMode.Ecb ? 0 : cipher.BlockSizeInBytes);
-        var transform = new ModeTransform(cipher, Mode, iv.ToArray(), Padding, encrypts);
-        return ThroughEncodingAsync(encrypts, transfer, binary => BatchPipeline.RunAsync(transform, binary));
+        byte[] ownIv = iv.ToArray();
+        return ThroughEncodingAsync(encrypts, transfer, binary => RunModeAsync(encrypts, cipher, ownIv, binary));
     }
 
     private ValueTask RunAsync(bool encrypts, OpenSslPassphrase passphrase, Transfer transfer)
@@ -145,9 +153,12 @@ public sealed class OpenSslFormat(OpenSslMode mode)
             byte[] salt = encrypts ? await WriteSaltAsync(binary).ConfigureAwait(false) : await ReadSaltAsync(binary).ConfigureAwait(false);
             byte[] iv = new byte[OpenSslPassphrase.IvSize];
             using BlockCipher cipher = await binary.Io.ComputeAsync(() => passphrase.Derive(salt, iv)).ConfigureAwait(false);
-            await BatchPipeline.RunAsync(new ModeTransform(cipher, Mode, iv, Padding, encrypts), binary).ConfigureAwait(false);
+            await RunModeAsync(encrypts, cipher, iv, binary).ConfigureAwait(false);
         });
     }
+
+    private ValueTask RunModeAsync(bool encrypts, BlockCipher cipher, byte[] iv, Transfer transfer) =>
+        CtrEngine?.RunAsync(cipher, iv, offset: 0, transfer) ?? BatchPipeline.RunAsync(new ModeTransform(cipher, Mode, iv, Padding, encrypts), transfer);
 
     private async ValueTask ThroughEncodingAsync(bool encrypts, Transfer transfer, Func<Transfer, ValueTask> run)
     {

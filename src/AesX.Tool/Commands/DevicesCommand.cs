@@ -1,5 +1,6 @@
 using System.CommandLine;
 using System.Runtime.InteropServices;
+using AesX.Gpu;
 using AesX.Hazmat;
 using AesX.Tool.IO;
 
@@ -9,16 +10,36 @@ internal static class DevicesCommand
 {
     public static Command Create()
     {
-        var command = new Command("devices", "Show the back ends that this processor gets.") { CommonOptions.Threads, CommonOptions.Quiet };
+        var command = new Command("devices", "Show the back ends that this processor gets, and every GPU.") { CommonOptions.Threads, CommonOptions.Quiet };
         command.SetAction(_ =>
         {
-            using BlockCipher aes = BlockCipher.CreateAes(new byte[32]), aes512 = BlockCipher.CreateAes512(new byte[32]);
-            using var gcm = new GcmCipher(new byte[32]);
-            StandardStreams.Text.WriteLine($"CPU: {RuntimeInformation.ProcessArchitecture}, {Environment.ProcessorCount} threads");
-            StandardStreams.Text.WriteLine($"  AES:     {aes.Backend}");
-            StandardStreams.Text.WriteLine($"  AES-512: {aes512.Backend}");
-            StandardStreams.Text.WriteLine($"  AES-GCM: {gcm.Backend}");
+            ShowProcessor(StandardStreams.Text);
+            ShowGpus(StandardStreams.Text);
         });
         return command;
+    }
+
+    private static void ShowProcessor(TextWriter output)
+    {
+        using BlockCipher aes = BlockCipher.CreateAes(new byte[32]), aes512 = BlockCipher.CreateAes512(new byte[32]);
+        using var gcm = new GcmCipher(new byte[32]);
+        output.WriteLine($"CPU: {RuntimeInformation.ProcessArchitecture}, {Environment.ProcessorCount} threads");
+        output.WriteLine($"  AES:     {aes.Backend}");
+        output.WriteLine($"  AES-512: {aes512.Backend}");
+        output.WriteLine($"  AES-GCM: {gcm.Backend}");
+    }
+
+    private static void ShowGpus(TextWriter output)
+    {
+        if (GpuDevice.All.Count == 0)
+        {
+            output.WriteLine("GPU: none; no CUDA or OpenCL driver reports a device");
+        }
+
+        foreach (GpuDevice device in GpuDevice.All)
+        {
+            string remark = device.Problem is { } problem ? $"; unusable: {problem}" : device == GpuDevice.All[0] ? "; used by --device gpu" : "";
+            output.WriteLine($"GPU: {device}{remark}");
+        }
     }
 }

@@ -27,7 +27,7 @@ internal sealed class RawCommand
     private readonly ParseResult _parsed;
     private readonly bool _encrypts;
     private readonly RawCipher _cipher;
-    private readonly OpenSslFormat _format;
+    private readonly RawDevice? _device;
     private readonly FileSelection _input;
     private readonly SecretOptions _secret;
     private readonly int _threads;
@@ -36,7 +36,7 @@ internal sealed class RawCommand
     {
         (_parsed, _encrypts) = (parsed, encrypts);
         _cipher = new RawCipher(parsed.GetRequiredValue(Cipher));
-        _format = new OpenSslFormat(_cipher.Mode) { Padding = !parsed.Has(NoPadding), Base64 = parsed.Has(Base64) };
+        _device = RawDevice.Parse(parsed, _cipher.Mode);
         _input = new FileSelection([parsed.GetValue(File) ?? Input.Standard]);
         _secret = new SecretOptions(parsed, _input.Inputs);
         _threads = parsed.GetThreads();
@@ -52,7 +52,7 @@ internal sealed class RawCommand
     {
         var command = new Command(name, description) { File, CommonOptions.Output, Cipher, Key, Iv };
         SecretOptions.AddTo(command);
-        command.AddOptions(Kdf, Iterations, Digest, NoPadding, Base64, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
+        command.AddOptions(Kdf, Iterations, Digest, NoPadding, Base64, RawDevice.DeviceOption, RawDevice.BufferSizeOption, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)new RawCommand(parsed, encrypts).Run());
         return command;
     }
@@ -83,8 +83,8 @@ internal sealed class RawCommand
         }
 
         return Transform(_encrypts
-            ? (input, output, begin) => _format.Encrypt(cipher, iv, input, output, _threads, begin())
-            : (input, output, begin) => _format.Decrypt(cipher, iv, input, output, _threads, begin()));
+            ? (format, input, output, begin) => format.Encrypt(cipher, iv, input, output, _threads, begin())
+            : (format, input, output, begin) => format.Decrypt(cipher, iv, input, output, _threads, begin()));
     }
 
     private ExitCode RunWithPassphrase()
@@ -108,35 +108,39 @@ internal sealed class RawCommand
 
         // A file is read before the output is chosen, which protects it. A prompt waits until both files have opened.
         using OpenSslPassphrase? given = _secret.MustPrompt ? null : Read();
-        if (_secret.PassphraseEndedInCarriageReturn && (_encrypts || !_format.Padding || _format.Mode == OpenSslMode.Ctr))
+        if (_secret.PassphraseEndedInCarriageReturn && (_encrypts || _parsed.Has(NoPadding) || _cipher.Mode == OpenSslMode.Ctr))
         {
             // With no padding to fail on, nothing else would show the difference.
             Messages.Warning(CarriageReturnHint);
         }
 
-        return Transform((input, output, begin) =>
+        return Transform((format, input, output, begin) =>
         {
             using OpenSslPassphrase passphrase = given ?? Read();
             if (_encrypts)
             {
-                _format.Encrypt(passphrase, input, output, _threads, begin());
+                format.Encrypt(passphrase, input, output, _threads, begin());
             }
             else
             {
-                _format.Decrypt(passphrase, input, output, _threads, begin());
+                format.Decrypt(passphrase, input, output, _threads, begin());
             }
         });
     }
 
-    /// <param name="transform">Takes the input, the output, and a function that starts the progress bar.</param>
-    private ExitCode Transform(Action<Stream, Stream, Func<ProgressBar>> transform) => _input.ForEach(done: null, (_, input) =>
+    /// <param name="transform">Takes the format, the input, the output, and a function that starts the progress bar.</param>
+    private ExitCode Transform(Action<OpenSslFormat, Stream, Stream, Func<ProgressBar>> transform) =>
+        _device?.Use(engine => Transform(engine, transform)) ?? Transform(engine: null, transform);
+
+    private ExitCode Transform(CtrEngine? engine, Action<OpenSslFormat, Stream, Stream, Func<ProgressBar>> transform) => _input.ForEach(done: null, (_, input) =>
     {
-        Content content = !_encrypts ? Content.Private : _format.Base64 ? Content.CiphertextAsText : Content.Ciphertext;
+        var format = new OpenSslFormat(_cipher.Mode) { Padding = !_parsed.Has(NoPadding), Base64 = _parsed.Has(Base64), CtrEngine = engine };
+        Content content = !_encrypts ? Content.Private : format.Base64 ? Content.CiphertextAsText : Content.Ciphertext;
         using Output output = Output.Open(_parsed.GetPath(CommonOptions.Output) ?? Output.Standard, content, _parsed.Has(CommonOptions.Force), _input.Inputs);
-        using var progress = new ProgressBar(_format.Base64 && !_encrypts ? input.Length / 4 * 3 : input.Length);
+        using var progress = new ProgressBar(format.Base64 && !_encrypts ? input.Length / 4 * 3 : input.Length);
         try
         {
-            transform(input.Stream, output.Stream, () => progress.Begin(input, output));
+            transform(format, input.Stream, output.Stream, () => progress.Begin(input, output));
         }
         catch (CryptographicException)
         {

@@ -1,4 +1,5 @@
 using AesX.Files;
+using AesX.Gpu;
 
 namespace AesX.Tool.Reporting;
 
@@ -14,6 +15,7 @@ internal static class Failures
             ToolException known => (known.Code, known.Message),
             WrongSecretException => (ExitCode.WrongSecret, About(input, exception.Message)),
             AesxFileException or InvalidDataException => (ExitCode.Damaged, About(input, exception.Message)),
+            GpuException => (ExitCode.Failure, exception.Message),
             IOException or UnauthorizedAccessException or InsufficientMemoryException => (ExitCode.Failure, About(input, exception.Message)),
             _ => (ExitCode.Failure, About(input, $"{exception.GetBaseException().Message} ({exception.GetBaseException().GetType().Name})")),
         };

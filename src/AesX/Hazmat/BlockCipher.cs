@@ -84,11 +84,7 @@ public sealed partial class BlockCipher : IDisposable
     public unsafe void TransformCtr(
         ReadOnlySpan<byte> initialCounter, ReadOnlySpan<byte> source, Span<byte> destination, long offset = 0, int threads = 1)
     {
-        Require.OneBlock(initialCounter, BlockSizeInBytes);
-        ArgumentOutOfRangeException.ThrowIfNegative(offset);
-        ArgumentOutOfRangeException.ThrowIfNegative(threads);
-        destination = Require.Room(destination, source.Length);
-        Require.SafeOverlap(source, initialCounter, destination);
+        destination = Require.Ctr(BlockSizeInBytes, initialCounter, source, destination, offset, threads);
         using ExpandedKey.Lease key = _key.Acquire(this);
         fixed (byte* counter = initialCounter, input = source, output = destination)
         {
@@ -98,4 +94,6 @@ public sealed partial class BlockCipher : IDisposable
 
     /// <summary>Clears the key. Calls that are already running finish with it first; later ones throw.</summary>
     public void Dispose() => _key.Dispose();
+
+    internal ExpandedKey.Lease AcquireKey() => _key.Acquire(this);
 }

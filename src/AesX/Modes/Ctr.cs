@@ -4,7 +4,7 @@ using AesX.Backends;
 
 namespace AesX.Modes;
 
-/// <summary>CTR whose counter is the whole block, big-endian, and wraps. The counter is not a secret.</summary>
+/// <summary>CTR with a <see cref="Counter"/>.</summary>
 internal static unsafe class Ctr<TKernel>
     where TKernel : struct, IBlockKernel
 {
@@ -20,7 +20,7 @@ internal static unsafe class Ctr<TKernel>
         int skip = (int)(offset % (uint)BlockSize);
         while (length > 0)
         {
-            Add(counter, advance);
+            Counter.Add(counter, BlockSize, advance);
             int run;
             if (skip > 0 || length < BlockSize)
             {
@@ -31,8 +31,7 @@ internal static unsafe class Ctr<TKernel>
             }
             else
             {
-                // Kernels count in 32 bits, so a run ends where those carry.
-                advance = Math.Min((uint)(length / BlockSize), (1UL << 32) - ReadLow32(counter));
+                advance = Math.Min((uint)(length / BlockSize), Counter.BlocksUntilCarry(counter, BlockSize));
                 run = (int)advance * BlockSize;
                 TransformBlocks(keys, counter, source, destination, run);
             }
@@ -53,24 +52,6 @@ internal static unsafe class Ctr<TKernel>
         }
     }
 
-    [MethodImpl(Jit.Inline)]
-    private static void Add(byte* counter, ulong amount)
-    {
-        for (byte* word = counter + BlockSize - sizeof(ulong); amount != 0 && word >= counter; word -= sizeof(ulong))
-        {
-            var bytes = new Span<byte>(word, sizeof(ulong));
-            ulong sum = BinaryPrimitives.ReadUInt64BigEndian(bytes) + amount;
-            BinaryPrimitives.WriteUInt64BigEndian(bytes, sum);
-            amount = sum < amount ? 1UL : 0UL;
-        }
-    }
-
-    [MethodImpl(Jit.Inline)]
-    private static Span<byte> Low32(byte* counter) => new(counter + BlockSize - sizeof(uint), sizeof(uint));
-
-    [MethodImpl(Jit.Inline)]
-    private static uint ReadLow32(byte* counter) => BinaryPrimitives.ReadUInt32BigEndian(Low32(counter));
-
     [MethodImpl(Jit.Root)]
     private static void TransformPartialBlock(in KeySchedule keys, byte* counter, int skip, byte* source, byte* destination, int length)
     {
@@ -86,14 +67,14 @@ internal static unsafe class Ctr<TKernel>
         byte* memory = stackalloc byte[Bytes.CacheLine + Scratch.Size];
         byte* keyStream = Bytes.AlignUp(memory);
         int used = Math.Min(length, Scratch.Size);
-        uint low = ReadLow32(counter);
+        uint low = Counter.ReadLow32(counter, BlockSize);
         while (length > 0)
         {
             int run = Math.Min(length, Scratch.Size);
             for (byte* block = keyStream; block < keyStream + run; block += BlockSize)
             {
                 Bytes.Copy(counter, block, BlockSize);
-                BinaryPrimitives.WriteUInt32BigEndian(Low32(block), low++);
+                BinaryPrimitives.WriteUInt32BigEndian(Counter.Low32(block, BlockSize), low++);
             }
 
             TKernel.Encrypt(keys, keyStream, keyStream, run / BlockSize);

@@ -4,13 +4,13 @@ using System.Security.Cryptography;
 namespace AesX.Pipelines;
 
 /// <summary>One worker's piece of a stream, before and after a <see cref="BatchTransform"/>.</summary>
-internal sealed class Batch(int inputSize, int outputSize) : IDisposable
+internal sealed class Batch(BatchTransform transform, int inputSize, int outputSize) : IDisposable
 {
     /// <summary>The largest cipher block.</summary>
     public const int HistorySize = 64;
 
-    private readonly byte[] _input = ArrayPool<byte>.Shared.Rent(HistorySize + inputSize);
-    private readonly byte[] _output = ArrayPool<byte>.Shared.Rent(outputSize);
+    private readonly IMemoryOwner<byte> _input = transform.Rent(HistorySize + inputSize);
+    private readonly IMemoryOwner<byte> _output = transform.Rent(outputSize);
     private int _outputLength;
 
     /// <summary>Where the input starts in the source.</summary>
@@ -25,20 +25,20 @@ internal sealed class Batch(int inputSize, int outputSize) : IDisposable
     public ref int OutputLength => ref _outputLength;
 
     /// <summary>The history, and then room for the input.</summary>
-    public Memory<byte> Window => _input.AsMemory(0, HistorySize + inputSize);
+    public Memory<byte> Window => _input.Memory[..(HistorySize + inputSize)];
 
     /// <summary>The bytes of the source just before the input, as far as there are any.</summary>
-    public ReadOnlySpan<byte> History => _input.AsSpan(0, HistorySize);
+    public ReadOnlySpan<byte> History => Window.Span[..HistorySize];
 
-    public Span<byte> Input => _input.AsSpan(HistorySize, InputLength);
+    public Span<byte> Input => Window.Span.Slice(HistorySize, InputLength);
 
-    public Memory<byte> Output => _output.AsMemory(0, outputSize);
+    public Memory<byte> Output => _output.Memory[..outputSize];
 
     public void Dispose()
     {
         CryptographicOperations.ZeroMemory(Window.Span);
         CryptographicOperations.ZeroMemory(Output.Span);
-        ArrayPool<byte>.Shared.Return(_input);
-        ArrayPool<byte>.Shared.Return(_output);
+        _input.Dispose();
+        _output.Dispose();
     }
 }

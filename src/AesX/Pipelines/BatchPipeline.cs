@@ -38,10 +38,10 @@ internal sealed class BatchPipeline : IDisposable
     {
         _transform = transform;
         _transfer = transfer;
-        _batchSize = (Math.Max(1, TargetBatchSize / transform.UnitSize) * transform.UnitSize) + transform.Lookahead;
+        _batchSize = transform.FixedBatchSize ?? (Math.Max(1, TargetBatchSize / transform.UnitSize) * transform.UnitSize) + transform.Lookahead;
         _carry = new byte[Batch.HistorySize + transform.UnitSize + transform.Lookahead];
         _stopReading = CancellationTokenSource.CreateLinkedTokenSource(transfer.Io.Cancellation);
-        int workers = Math.Min(transfer.Threads == 0 ? Environment.ProcessorCount : transfer.Threads, MaxWorkers);
+        int workers = CountWorkers(transfer.Threads);
         _readTurns = new SemaphoreSlim[workers];
         _writeTurns = new SemaphoreSlim[workers];
         for (int worker = 0; worker < workers; worker++)
@@ -50,6 +50,8 @@ internal sealed class BatchPipeline : IDisposable
             _writeTurns[worker] = new SemaphoreSlim(worker == 0 ? 1 : 0);
         }
     }
+
+    public static int CountWorkers(int threads) => Math.Min(threads == 0 ? Environment.ProcessorCount : threads, MaxWorkers);
 
     /// <summary>Ends only when no worker uses either stream any more.</summary>
     public static async ValueTask RunAsync(BatchTransform transform, Transfer transfer)
@@ -77,7 +79,7 @@ internal sealed class BatchPipeline : IDisposable
         _stopReading.Dispose();
     }
 
-    private Batch NewBatch() => new(_batchSize, _transform.GetMaxOutputLength(_batchSize));
+    private Batch NewBatch() => new(_transform, _batchSize, _transform.GetMaxOutputLength(_batchSize));
 
     // Its starter allocates the batch, because a worker that failed before its first turn would stall the ring.
     private async ValueTask WorkAsync(int worker, Batch ownBatch)
@@ -136,7 +138,6 @@ internal sealed class BatchPipeline : IDisposable
         }
     }
 
-    // Takes what the source has ready instead of filling the batch, so that a slow pipe is not held back.
     private async ValueTask<Exception?> ReadAsync(Batch batch)
     {
         try
@@ -145,9 +146,10 @@ internal sealed class BatchPipeline : IDisposable
             Memory<byte> window = batch.Window;
             _carry.AsMemory(0, _carryLength).CopyTo(window);
             Io io = _transfer.Io with { Cancellation = _stopReading.Token };
-            int filled = _carryLength + await io.ReadAtLeastAsync(_transfer.Source, window[_carryLength..], _carry.Length - _carryLength).ConfigureAwait(false);
+            int wanted = _transform.FixedBatchSize is null ? _carry.Length : window.Length;
+            int filled = _carryLength + await io.ReadAtLeastAsync(_transfer.Source, window[_carryLength..], wanted - _carryLength).ConfigureAwait(false);
             int length = filled - Batch.HistorySize;
-            batch.IsLast = filled < _carry.Length;
+            batch.IsLast = filled < wanted;
             batch.InputLength = batch.IsLast ? length : (length - _transform.Lookahead) / _transform.UnitSize * _transform.UnitSize;
             batch.Position = _position;
             _position += batch.InputLength;

@@ -1,3 +1,5 @@
+using System.Buffers;
+
 namespace AesX.Pipelines;
 
 /// <summary>What a <see cref="BatchPipeline"/> does to a stream.</summary>
@@ -15,7 +17,13 @@ internal abstract class BatchTransform
     /// <summary>Whether the input is the plaintext, which is what progress counts.</summary>
     public abstract bool Encrypts { get; }
 
+    /// <summary>The length of every batch but the last. If it is null, a batch is what the source has ready, so that a slow pipe is not held back.</summary>
+    public virtual int? FixedBatchSize => null;
+
     public abstract int GetMaxOutputLength(int inputLength);
+
+    /// <summary>Memory for a batch's input or output.</summary>
+    public virtual IMemoryOwner<byte> Rent(int length) => MemoryPool<byte>.Shared.Rent(length);
 
     /// <summary>Fills the batch's output. Unless it is serial, it runs on several threads at once.</summary>
     public abstract void Apply(Batch batch);

@@ -1,0 +1,105 @@
+using AesX.Gpu.Kernels;
+using AesX.Modes;
+
+namespace AesX.Gpu.Host;
+
+/// <summary>
+/// One span as a queue of pieces, for a device's lanes and perhaps the CPU's threads. A worker that arrives
+/// after the call has returned finds no piece left, and so touches no memory.
+/// </summary>
+internal sealed class SharedJob : IThreadPoolWorkItem
+{
+    private readonly OpenGpu _gpu;
+    private readonly LoadedKernel _kernel;
+    private readonly Piece _whole;
+    private readonly Pace? _pace;
+    private readonly TaskCompletionSource _done = new();
+    private long _taken;
+    private int _unfinished;
+
+    private SharedJob(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace? pace)
+    {
+        _gpu = gpu;
+        _kernel = kernel;
+        _whole = whole;
+        _pace = pace;
+        _unfinished = whole.Length;
+    }
+
+    private long Remaining => _whole.Length - Interlocked.Read(ref _taken);
+
+    public static void RunOnGpu(OpenGpu gpu, LoadedKernel kernel, in Piece whole) => new SharedJob(gpu, kernel, whole, pace: null).Run(cpuThreads: 0);
+
+    public static void RunOnBoth(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace pace, int threads)
+    {
+        int useful = Math.Clamp(whole.Length / ThreadedJob.MinimumShare, 1, Environment.ProcessorCount);
+        new SharedJob(gpu, kernel, whole, pace).Run(threads == 0 ? useful : Math.Min(threads, useful));
+    }
+
+    public void WorkOn(Lane lane)
+    {
+        while (TryTake(_pace?.ChoosePiece(Remaining) ?? _gpu.BufferSize, out Piece piece))
+        {
+            long before = Remaining;
+            _gpu.Transform(lane, _kernel, piece);
+            _pace?.Record(piece.Length, before, Remaining);
+            Finish(piece);
+        }
+    }
+
+    /// <summary>The work of one CPU thread.</summary>
+    public void Execute()
+    {
+        while (TryTake(ThreadedJob.PieceSize, out Piece piece))
+        {
+            piece.RunOnCpu();
+            Finish(piece);
+        }
+    }
+
+    private void Run(int cpuThreads)
+    {
+        if (_whole.Length == 0)
+        {
+            return;
+        }
+
+        bool worksHere = true;
+        try
+        {
+            _gpu.Invite(this, lanes: _pace is null ? ((_whole.Length - 1) / _gpu.BufferSize) + 1 : OpenGpu.LaneCount);
+            for (int helper = 1; helper < cpuThreads; helper++)
+            {
+                ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
+            }
+
+            worksHere = cpuThreads > 0;
+        }
+        finally
+        {
+            // The buffers and the key are held only until this returns, so the job must end even if nobody could be invited.
+            if (worksHere)
+            {
+                Execute();
+            }
+
+            Waiting.Uninterrupted(_done.Task.Wait);
+        }
+    }
+
+    private bool TryTake(int size, out Piece piece)
+    {
+        long start = Interlocked.Add(ref _taken, size) - size;
+        bool found = size > 0 && start < _whole.Length;
+        piece = found ? _whole.Slice((int)start, (int)Math.Min(size, _whole.Length - start)) : default;
+        return found;
+    }
+
+    private void Finish(in Piece piece)
+    {
+        if (Interlocked.Add(ref _unfinished, -piece.Length) == 0)
+        {
+            _done.SetResult();
+        }
+    }
+}

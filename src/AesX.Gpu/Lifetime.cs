@@ -1,0 +1,41 @@
+namespace AesX.Gpu;
+
+/// <summary>Puts off an object's release until the calls that were running when it was disposed have ended.</summary>
+internal sealed class Lifetime(object owner, Action release) : IDisposable
+{
+    private int _users = 1;
+    private bool _isDisposed;
+
+    public Use Enter()
+    {
+        int users;
+        do
+        {
+            users = Volatile.Read(ref _users);
+            ObjectDisposedException.ThrowIf(users == 0 || Volatile.Read(ref _isDisposed), owner);
+        }
+        while (Interlocked.CompareExchange(ref _users, users + 1, users) != users);
+        return new Use(this);
+    }
+
+    public void Dispose()
+    {
+        if (!Interlocked.Exchange(ref _isDisposed, true))
+        {
+            Leave();
+        }
+    }
+
+    private void Leave()
+    {
+        if (Interlocked.Decrement(ref _users) == 0)
+        {
+            release();
+        }
+    }
+
+    internal readonly struct Use(Lifetime lifetime) : IDisposable
+    {
+        public void Dispose() => lifetime.Leave();
+    }
+}

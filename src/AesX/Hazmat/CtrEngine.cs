@@ -1,0 +1,16 @@
+using AesX.Pipelines;
+
+namespace AesX.Hazmat;
+
+/// <summary>
+/// Runs CTR elsewhere than on the CPU's threads. It lets a file format use <c>AesX.Gpu.GpuCtr</c> without depending
+/// on that package, and has no outside subclasses.
+/// </summary>
+public abstract class CtrEngine
+{
+    internal CtrEngine()
+    {
+    }
+
+    internal abstract ValueTask RunAsync(BlockCipher cipher, ReadOnlySpan<byte> initialCounter, long offset, Transfer transfer);
+}
