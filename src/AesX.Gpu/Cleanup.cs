@@ -1,3 +1,7 @@
+using System.Runtime.CompilerServices;
+using ILGPU.Runtime;
+using ILGPU.Util;
+
 namespace AesX.Gpu;
 
 internal static class Cleanup
@@ -11,9 +15,15 @@ internal static class Cleanup
             {
                 step();
             }
-            catch (ILGPU.Runtime.AcceleratorException)
+            catch (AcceleratorException)
             {
             }
         }
     }
+
+    /// <summary>Dispose would stop at the first object that the driver refuses to free, and leak the context. The finalizer's path goes on.</summary>
+    public static void Close(Accelerator accelerator) => Attempt(() => DisposeDriver(accelerator, disposing: false));
+
+    [UnsafeAccessor(UnsafeAccessorKind.Method)]
+    private static extern void DisposeDriver(DisposeBase target, bool disposing);
 }

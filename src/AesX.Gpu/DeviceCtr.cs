@@ -21,7 +21,7 @@ public sealed class DeviceCtr : IDisposable
         ArgumentNullException.ThrowIfNull(accelerator);
         ObjectDisposedException.ThrowIf(accelerator.IsDisposed, accelerator);
         _accelerator = accelerator;
-        _kernels = new KernelSet(accelerator);
+        _kernels = new KernelSet(accelerator, Table.CreateEntries());
         _lifetime = new Lifetime(this, _kernels.Dispose);
     }
 

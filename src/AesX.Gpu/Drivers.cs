@@ -13,10 +13,12 @@ namespace AesX.Gpu;
 /// <summary>Finds devices. ILGPU's own search hides a missing driver, and offers its emulator instead.</summary>
 internal static class Drivers
 {
-    private static readonly Lazy<Context> SharedContext = new(() => Context.Create(ByteOffset.Register));
+    private static readonly Lazy<Context> SharedContext = new(() => Context.Create(builder => ByteOffset.Register(builder.Optimize(OptimizationLevel.O2))));
     private static readonly Lazy<IReadOnlyList<GpuDevice>> Found = new(Search);
 
-    /// <summary>One for the process, because the code that a context emits is never unloaded.</summary>
+    private static bool s_wasAskedForCuda;
+
+    /// <summary>One for the process, because the code that it emits is never unloaded. Only O2 tells CUDA that a view is global memory.</summary>
     public static Context Context => SharedContext.Value;
 
     public static IReadOnlyList<GpuDevice> Devices => Found.Value;
@@ -31,9 +33,11 @@ internal static class Drivers
         _ => null,
     };
 
-    public static string ExplainAbsence() => Devices is [{ } best, ..]
-        ? $"No GPU can be used. {best.Name} was found, but {best.Problem}."
-        : "No GPU was found: no CUDA or OpenCL driver is installed, or none reports a device.";
+    public static string ExplainAbsence() =>
+        Devices is [{ } best, ..] ? $"No GPU can be used. {best.Name} was found, but {best.Problem}." :
+        s_wasAskedForCuda || !OperatingSystem.IsLinux() || NativeLibrary.TryLoad("libcuda.so", out _) || !NativeLibrary.TryLoad("libcuda.so.1", out _)
+            ? "No GPU was found: no CUDA or OpenCL driver is installed, or none reports a device."
+            : $"No GPU was found, because ILGPU has already given up looking for libcuda.so. Read {nameof(GpuDevice)}.{nameof(GpuDevice.All)} before you create a context.";
 
     private static IReadOnlyList<GpuDevice> Search()
     {
@@ -48,6 +52,9 @@ internal static class Drivers
     }
 
     // ILGPU asks for libcuda.so and libOpenCL.so, which on Linux come only with development packages.
-    private static nint LoadByVersionedName(Assembly asking, string name) =>
-        asking == typeof(Context).Assembly && name is "cuda" or "OpenCL" && NativeLibrary.TryLoad($"lib{name}.so.1", out nint library) ? library : 0;
+    private static nint LoadByVersionedName(Assembly asking, string name)
+    {
+        s_wasAskedForCuda |= name == "cuda";
+        return asking == typeof(Context).Assembly && name is "cuda" or "OpenCL" && NativeLibrary.TryLoad($"lib{name}.so.1", out nint library) ? library : 0;
+    }
 }

@@ -12,6 +12,7 @@ public sealed class GpuDevice
     internal GpuDevice(Device device) => _device = device;
 
     /// <summary>Every device, the best first: usable ones, real GPUs, CUDA, and then the most memory.</summary>
+    /// <remarks>On Linux, read it before you create an ILGPU context of your own: it lets ILGPU find a driver that has no development package.</remarks>
     public static IReadOnlyList<GpuDevice> All => Drivers.Devices;
 
     /// <summary>The driver's name for it.</summary>

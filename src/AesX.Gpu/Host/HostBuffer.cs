@@ -2,6 +2,7 @@ using System.Buffers;
 using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using ILGPU.Runtime;
+using ILGPU.Runtime.Cuda;
 
 namespace AesX.Gpu.Host;
 
@@ -11,7 +12,7 @@ internal sealed unsafe class HostBuffer : IMemoryOwner<byte>
     private readonly Memory<byte> _memory;
     private readonly int _pagesLength;
     private readonly HostMemory _owner;
-    private PageLockScope<byte>? _lock;
+    private CudaAccelerator? _lockedFor;
     private bool _isDisposed;
 
     public HostBuffer(HostMemory owner, int length)
@@ -40,14 +41,25 @@ internal sealed unsafe class HostBuffer : IMemoryOwner<byte>
 
     public bool Contains(byte* start, int length) => start >= Start && start + length <= Start + _memory.Length;
 
-    /// <summary>A refusal is no failure: the driver then copies through buffers of its own, more slowly.</summary>
-    public void Lock(Accelerator accelerator) => Cleanup.Attempt(() =>
+    /// <summary>
+    /// A refusal is no failure: the driver then copies through buffers of its own, more slowly. ILGPU's own lock, if
+    /// refused, would later unlock the address all the same, whoever has it by then.
+    /// </summary>
+    public void Lock(CudaAccelerator accelerator) => Cleanup.Attempt(() =>
     {
         using ScopedAcceleratorBinding binding = accelerator.BindScoped();
-        _lock = accelerator.CreatePageLockFromPinned<byte>((nint)Start, _pagesLength);
+        CudaException.ThrowIfFailed(CudaAPI.CurrentAPI.MemHostRegister((nint)Start, _pagesLength, MemHostRegisterFlags.CU_MEMHOSTREGISTER_PORTABLE));
+        _lockedFor = accelerator;
     });
 
-    public void Unlock() => Cleanup.Attempt(() => Interlocked.Exchange(ref _lock, null)?.Dispose());
+    public void Unlock() => Cleanup.Attempt(() =>
+    {
+        if (Interlocked.Exchange(ref _lockedFor, null) is { } accelerator)
+        {
+            using ScopedAcceleratorBinding binding = accelerator.BindScoped();
+            CudaException.ThrowIfFailed(CudaAPI.CurrentAPI.MemHostUnregister((nint)Start));
+        }
+    });
 
     public void Dispose()
     {

@@ -1,6 +1,6 @@
 using System.Buffers;
 using System.Collections.Concurrent;
-using ILGPU.Runtime;
+using ILGPU.Runtime.Cuda;
 
 namespace AesX.Gpu.Host;
 
@@ -11,7 +11,7 @@ internal sealed unsafe class HostMemory(int pooledSize) : IDisposable
     private readonly ConcurrentStack<HostBuffer> _pool = [];
     private readonly Lock _changing = new();
     private volatile HostBuffer[] _buffers = [];
-    private Accelerator? _accelerator;
+    private CudaAccelerator? _accelerator;
 
     public HostBuffer Allocate(int length)
     {
@@ -44,7 +44,7 @@ internal sealed unsafe class HostMemory(int pooledSize) : IDisposable
     }
 
     /// <summary>Locks every buffer, now and from now on.</summary>
-    public void LockFor(Accelerator accelerator)
+    public void LockFor(CudaAccelerator accelerator)
     {
         lock (_changing)
         {

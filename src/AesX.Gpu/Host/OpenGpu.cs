@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using AesX.Gpu.Kernels;
 using ILGPU.Runtime;
 using ILGPU.Runtime.Cuda;
+using ILGPU.Runtime.OpenCL;
 
 namespace AesX.Gpu.Host;
 
@@ -30,16 +31,21 @@ internal sealed class OpenGpu : IDisposable
         _accelerator = device.CreateAccelerator(sparesCpu ? CudaAcceleratorFlags.ScheduleBlockingSync : CudaAcceleratorFlags.ScheduleAuto);
         try
         {
-            _kernels = new KernelSet(_accelerator);
+            _kernels = new KernelSet(_accelerator, Table.CreateEntries());
             _lanes = [.. Enumerable.Range(0, LaneCount).Select(_ => new Lane(device, _accelerator, host, bufferSize))];
         }
         catch (Exception exception)
         {
-            Cleanup.Attempt(_accelerator.Dispose);
-            throw GpuException.Because($"Cannot make {LaneCount} buffers of {bufferSize} bytes on {device.Name}", exception, "Try a smaller buffer size.");
+            Cleanup.Close(_accelerator);
+            throw GpuException.Because($"Cannot make {LaneCount} buffers of {bufferSize} bytes on {device.Name}", exception, IsOutOfMemory(exception) ? "Try a smaller buffer size." : "");
         }
 
-        host.LockFor(_accelerator);
+        // OpenCL cannot lock memory that it has not allocated.
+        if (_accelerator is CudaAccelerator cuda)
+        {
+            host.LockFor(cuda);
+        }
+
         _threads = [.. _lanes.Select(lane => new Thread(() => Serve(lane)) { IsBackground = true, Name = "AesX GPU lane" })];
         Array.ForEach(_threads, thread => thread.UnsafeStart());
     }
@@ -54,7 +60,23 @@ internal sealed class OpenGpu : IDisposable
     public long BytesDone => Interlocked.Read(ref _bytesDone);
 
     /// <exception cref="GpuException">The device has failed, or cannot run this shape.</exception>
-    public LoadedKernel GetKernel(CipherShape shape) => Failure is { } failure ? throw new GpuException(failure.Message, failure) : _kernels.Get(shape);
+    public LoadedKernel GetKernel(CipherShape shape)
+    {
+        if (Failure is { } failure)
+        {
+            throw new GpuException(failure.Message, failure);
+        }
+
+        try
+        {
+            return _kernels.Get(shape);
+        }
+        catch (GpuException exception)
+        {
+            Interlocked.CompareExchange(ref _failure, Responds() ? null : exception, null);
+            throw;
+        }
+    }
 
     public void Invite(SharedJob job, int lanes)
     {
@@ -88,7 +110,25 @@ internal sealed class OpenGpu : IDisposable
     {
         _invitations.CompleteAdding();
         Array.ForEach(_threads, thread => Waiting.Uninterrupted(thread.Join));
-        Cleanup.Attempt([.. _lanes.Select(lane => (Action)lane.Dispose), _kernels.Dispose, _accelerator.Dispose, _invitations.Dispose]);
+        Cleanup.Attempt([.. _lanes.Select(lane => (Action)lane.Dispose), _kernels.Dispose]);
+        Cleanup.Close(_accelerator);
+        _invitations.Dispose();
+    }
+
+    private static bool IsOutOfMemory(Exception exception) => exception.GetBaseException() is OutOfMemoryException or
+        CudaException { Error: nameof(CudaError.CUDA_ERROR_OUT_OF_MEMORY) } or
+        CLException { Error: CLError.CL_MEM_OBJECT_ALLOCATION_FAILURE or CLError.CL_INVALID_BUFFER_SIZE or CLError.CL_OUT_OF_RESOURCES or CLError.CL_OUT_OF_HOST_MEMORY };
+
+    // One kernel that does not compile is no reason to give up the others.
+    private bool Responds()
+    {
+        bool responds = false;
+        Cleanup.Attempt(() =>
+        {
+            _accelerator.DefaultStream.Synchronize();
+            responds = true;
+        });
+        return responds;
     }
 
     private void Serve(Lane lane)

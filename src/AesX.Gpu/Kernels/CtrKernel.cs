@@ -12,7 +12,7 @@ internal interface ICounterCipher
 internal static class CtrKernel
 {
     /// <summary>The grid only just fills the device, so that each table is loaded once for many blocks.</summary>
-    public static void Run<TCipher>(ArrayView<uint> entries, ArrayView<byte> source, ArrayView<byte> destination, Extent extent, TCipher cipher)
+    public static void Run<TCipher>(ArrayView<uint> entries, Place source, Place destination, Extent extent, TCipher cipher)
         where TCipher : unmanaged, ICounterCipher =>
-        cipher.Run(Table.Load(entries), new Payload(source, destination, extent), Grid.GlobalIndex.X, Grid.DimX * Group.DimX);
+        cipher.Run(Table.Load(entries), new Payload(source.View, destination.View, extent), Grid.GlobalIndex.X, Grid.DimX * Group.DimX);
 }

@@ -19,13 +19,13 @@ internal sealed class KernelSet : IDisposable
     private readonly ConcurrentDictionary<CipherShape, LoadedKernel> _checked = [];
     private readonly Lock _loading = new();
 
-    public KernelSet(Accelerator accelerator)
+    public KernelSet(Accelerator accelerator, uint[] entries)
     {
         _accelerator = accelerator;
         try
         {
             using ScopedAcceleratorBinding binding = accelerator.BindScoped();
-            _entries = accelerator.Allocate1D(Table.CreateEntries());
+            _entries = accelerator.Allocate1D(entries);
         }
         catch (Exception exception)
         {

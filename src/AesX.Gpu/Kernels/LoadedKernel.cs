@@ -33,7 +33,7 @@ internal sealed unsafe class LoadedKernel<TCipher> : LoadedKernel
     private readonly int _blockSize;
     private readonly Kernel _kernel;
     private readonly ArrayView<uint> _entries;
-    private readonly Action<AcceleratorStream, KernelConfig, ArrayView<uint>, ArrayView<byte>, ArrayView<byte>, Extent, TCipher> _launch;
+    private readonly Action<AcceleratorStream, KernelConfig, ArrayView<uint>, Place, Place, Extent, TCipher> _launch;
     private readonly int _groupSize;
     private readonly int _residentGroups;
 
@@ -46,7 +46,7 @@ internal sealed unsafe class LoadedKernel<TCipher> : LoadedKernel
         _blockSize = shape.BlockSize;
         _kernel = kernel;
         _entries = entries;
-        _launch = kernel.CreateLauncherDelegate<Action<AcceleratorStream, KernelConfig, ArrayView<uint>, ArrayView<byte>, ArrayView<byte>, Extent, TCipher>>();
+        _launch = kernel.CreateLauncherDelegate<Action<AcceleratorStream, KernelConfig, ArrayView<uint>, Place, Place, Extent, TCipher>>();
         Accelerator accelerator = kernel.Accelerator;
         _groupSize = accelerator.EstimateGroupSize(kernel, 0, Math.Min(LargestGroup, accelerator.MaxGroupSize.X), out _);
         _residentGroups = accelerator.NumMultiprocessors * (accelerator.AcceleratorType == AcceleratorType.Cuda
@@ -73,9 +73,9 @@ internal sealed unsafe class LoadedKernel<TCipher> : LoadedKernel
     public override void Dispose()
     {
         // A driver keeps a kernel's last arguments, so the last launch has no key and no data.
-        Accelerator accelerator = _kernel.Accelerator;
-        ArrayView<byte> unused = _entries.Cast<byte>();
-        Cleanup.Attempt(() => _launch(accelerator.DefaultStream, new KernelConfig(1, _groupSize), _entries, unused, unused, default, default), accelerator.DefaultStream.Synchronize, _kernel.Dispose);
+        AcceleratorStream stream = _kernel.Accelerator.DefaultStream;
+        Place unused = Place.Of(_entries);
+        Cleanup.Attempt(() => _launch(stream, new KernelConfig(1, _groupSize), _entries, unused, unused, default, default), stream.Synchronize, _kernel.Dispose);
     }
 
     // ILGPU and the driver copy the round keys from frame to frame.
@@ -104,7 +104,7 @@ internal sealed unsafe class LoadedKernel<TCipher> : LoadedKernel
             var config = new KernelConfig(Math.Min(_residentGroups, (blocks + _groupSize - 1) / _groupSize), _groupSize);
             lock (_arguments)
             {
-                _launch(stream, config, _entries, source.SubView(0, length), destination.SubView(0, length), extent, *&cipher);
+                _launch(stream, config, _entries, Place.Of(source), Place.Of(destination), extent, *&cipher);
             }
 
             return length;
