@@ -13,7 +13,7 @@ try
     bool isQuick = args is ["--quick", _];
     var timer = new Timing(largest: isQuick ? 4 << 20 : 1 << 30, patience: isQuick ? TimeSpan.Zero : TimeSpan.FromSeconds(0.15));
     GpuDevice device = GpuDevice.GetBest();
-    var run = new Run(Machine.Describe(), DateOnly.FromDateTime(DateTime.UtcNow), $"AesX.GpuCheck {(isQuick ? "--quick " : "")}results.json", timer.Measurements);
+    var run = new Run(Machine.Describe(), DateOnly.FromDateTime(DateTime.UtcNow), $"AesX.GpuCheck {(isQuick ? "--quick " : "")}results.json", timer.Measurements) { IsDry = isQuick };
     Console.WriteLine($"{device}; {run.Machine.Processor}, {run.Machine.Threads} threads");
 
     // An output that cannot be written should not come to light at the end.

@@ -22,7 +22,7 @@ internal sealed class Timing(int largest, TimeSpan patience)
     /// <summary>The routes that a target compares take turns, so that they meet the same noise.</summary>
     public void MeasureTargets()
     {
-        Route[][] contests = [[Route.KernelAlone, Route.BaselineKernelAlone], [Route.CopyBothWays, Route.Gpu, Route.Hybrid, Route.Cpu], [Route.GpuFromPageable]];
+        Route[][] contests = [[Route.KernelAlone, Route.BaselineKernelAlone], [Route.CopyBothWays, Route.Gpu, Route.Hybrid, Route.Cpu], [Route.GpuFromPageable, Route.HybridFromPageable]];
         foreach (Route[] routes in contests)
         {
             Measure(routes, [largest], bufferSize: null, 10 * patience);

@@ -6,8 +6,8 @@ using ILGPU.Runtime;
 
 namespace AesX.Gpu;
 
-/// <summary>CTR on data that is already in a device's memory. It holds no key, and is safe to share among threads.</summary>
-/// <remarks>CTR does not detect tampering, and the kernels look up tables by secret values.</remarks>
+/// <summary>CTR on data that is already in a device's memory. It is safe to share among threads.</summary>
+/// <remarks>CTR does not detect tampering, and the kernels look up tables by secret values. A driver may keep copies of a key until the process ends.</remarks>
 public sealed class DeviceCtr : IDisposable
 {
     private readonly Accelerator _accelerator;
@@ -35,13 +35,13 @@ public sealed class DeviceCtr : IDisposable
     /// <param name="destination">
     /// The source itself, or apart from it. A fault on the device leaves it undefined, so work in place only on data that you can get again.
     /// </param>
-    /// <param name="stream">One of the accelerator's streams, or null for its default one.</param>
     /// <param name="offset">The byte position of <paramref name="source"/> in the key stream.</param>
+    /// <param name="stream">One of the accelerator's streams, or null for its default one.</param>
     /// <exception cref="ArgumentException">A length is wrong, the views overlap, or something belongs to another accelerator.</exception>
     /// <exception cref="GpuException">The kernel does not compile, or gives a wrong answer.</exception>
     /// <exception cref="AcceleratorException">The driver refused the work.</exception>
     public unsafe void Transform(
-        BlockCipher cipher, ReadOnlySpan<byte> initialCounter, ArrayView<byte> source, ArrayView<byte> destination, AcceleratorStream? stream = null, long offset = 0)
+        BlockCipher cipher, ReadOnlySpan<byte> initialCounter, ArrayView<byte> source, ArrayView<byte> destination, long offset = 0, AcceleratorStream? stream = null)
     {
         ArgumentNullException.ThrowIfNull(cipher);
         Require.OneBlock(initialCounter, cipher.BlockSizeInBytes);

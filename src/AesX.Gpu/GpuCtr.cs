@@ -1,5 +1,6 @@
 using System.Buffers;
 using AesX.Gpu.Host;
+using AesX.Gpu.Kernels;
 using AesX.Hazmat;
 using AesX.Pipelines;
 
@@ -7,10 +8,10 @@ namespace AesX.Gpu;
 
 /// <summary>
 /// CTR on host memory and streams, by way of a GPU. Data of any size passes through a few buffers, with uploads,
-/// kernels and downloads overlapping. It holds no key, and is safe to share among threads.
+/// kernels and downloads overlapping. It is safe to share among threads.
 /// </summary>
 /// <remarks>
-/// <para>CTR does not detect tampering, and the kernels look up tables by secret values.</para>
+/// <para>CTR does not detect tampering, and the kernels look up tables by secret values. A driver may keep copies of a key until the process ends.</para>
 /// <para>
 /// A <see cref="GpuException"/> comes before any data is touched. If the device fails later than that, the
 /// CPU finishes the call, and <see cref="Failure"/> says why.
@@ -26,7 +27,7 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     /// <summary>Opens a device, except that <see cref="GpuMode.Auto"/> waits until it wants one. Keep the object: opening is slow.</summary>
     /// <param name="mode">Where the work is done.</param>
     /// <param name="bufferSize">
-    /// The bytes in one transfer, from 4 KiB to 1 GiB; null is 8 MiB. The device holds four such buffers, and the host up to eight for each stream.
+    /// The bytes in one transfer, from 4 KiB to 1 GiB; null is 8 MiB. The device holds four such buffers, and the host up to eight for each stream, or sixteen in hybrid.
     /// </param>
     /// <param name="device">The device, or null for the best.</param>
     /// <exception cref="GpuException">No device is usable, or it has too little memory. <see cref="GpuMode.Auto"/> never throws this.</exception>
@@ -124,6 +125,7 @@ public sealed class GpuCtr : CtrEngine, IDisposable
         Io.Finish(RunAsync(cipher, initialCounter, offset, Transfer.Create(source, destination, threads, progress, Io.Blocking(cancellationToken))));
 
     /// <inheritdoc cref="Transform(BlockCipher, ReadOnlySpan{byte}, Stream, Stream, long, int, IProgress{long}, CancellationToken)"/>
+    /// <remarks>Each buffer that is on the device blocks a pool thread meanwhile.</remarks>
     public Task TransformAsync(
         BlockCipher cipher, ReadOnlySpan<byte> initialCounter, Stream source, Stream destination,
         long offset = 0, int threads = 0, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
@@ -131,6 +133,15 @@ public sealed class GpuCtr : CtrEngine, IDisposable
 
     /// <summary>Clears the buffers on both sides and closes the device. Calls that are already running finish first; later ones throw.</summary>
     public void Dispose() => _lifetime.Dispose();
+
+    internal override async ValueTask PrepareAsync(int blockSize, int keySize, Transfer transfer)
+    {
+        using Lifetime.Use use = _lifetime.Enter();
+        if (Mode != GpuMode.Auto)
+        {
+            await StreamJob.PrepareAsync(_dispatcher, CipherShape.Of(blockSize, keySize), transfer).ConfigureAwait(false);
+        }
+    }
 
     internal override ValueTask RunAsync(BlockCipher cipher, ReadOnlySpan<byte> initialCounter, long offset, Transfer transfer)
     {

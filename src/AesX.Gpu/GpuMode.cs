@@ -10,7 +10,7 @@ public enum GpuMode
     Hybrid,
 
     /// <summary>
-    /// On the CPU, until one kind of call has kept it busy for two seconds. Then the GPU gets a trial, and
+    /// On the CPU, until one kind of call has kept it busy for two seconds. Then the two take turns, and
     /// the faster of them keeps that kind of call. It needs no device, and with AES instructions may never use one.
     /// </summary>
     Auto,

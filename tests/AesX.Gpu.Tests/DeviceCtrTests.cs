@@ -51,7 +51,7 @@ public class DeviceCtrTests
         Assert.Throws<ArgumentException>("destination", () => ctr.Transform(key.Cipher, key.Counter, view.SubView(49, 50), front));
         Assert.Throws<ArgumentException>("destination", () => ctr.Transform(key.Cipher, key.Counter, view, foreign.View));
         Assert.Throws<ArgumentException>("source", () => ctr.Transform(key.Cipher, key.Counter, foreign.View, view));
-        Assert.Throws<ArgumentException>("stream", () => ctr.Transform(key.Cipher, key.Counter, view, view, other.DefaultStream));
+        Assert.Throws<ArgumentException>("stream", () => ctr.Transform(key.Cipher, key.Counter, view, view, stream: other.DefaultStream));
         Assert.Equal(new byte[100], buffer.GetAsArray1D());
 
         ctr.Transform(key.Cipher, key.Counter, front, view.SubView(50));

@@ -1,5 +1,6 @@
 using System.Buffers;
 using System.Runtime.InteropServices;
+using AesX.Files.Hazmat;
 using AesX.Gpu.Host;
 
 namespace AesX.Gpu.Tests;
@@ -44,6 +45,12 @@ public class FailureTests
         using var unread = new MemoryStream(Input);
         Assert.Throws<GpuException>(() => gpu.Transform(key.Cipher, key.Counter, untouched, untouched));
         Assert.Throws<GpuException>(() => gpu.Transform(key.Cipher, key.Counter, unread, Stream.Null, cancellationToken: Cancellation));
+        using var passphrase = new OpenSslPassphrase("secret", keySizeInBytes: 16);
+        using var unwritten = new MemoryStream();
+        var format = new OpenSslFormat(OpenSslMode.Ctr) { CtrEngine = gpu };
+        Assert.Throws<GpuException>(() => format.Encrypt(passphrase, unread, unwritten, cancellationToken: Cancellation));
+        Assert.Throws<GpuException>(() => format.Decrypt(passphrase, unread, unwritten, cancellationToken: Cancellation));
+        Assert.Equal(0, unwritten.Length);
         Assert.Equal(Input, untouched);
         Assert.Equal(0, unread.Position);
     }
@@ -91,6 +98,18 @@ public class FailureTests
 
         TestData.AssertSame(key.Expected(Input), good.Content.ToArray());
         Assert.Null(gpu.Failure);
+    }
+
+    [Fact]
+    public void CancellingDoesNotWaitForABufferToFill()
+    {
+        using GpuCtr gpu = Devices.CreateGpuCtr(Devices.Get(Devices.EmulatorName));
+        using var key = new TestCipher();
+        using var cancellation = new CancellationTokenSource();
+        using var trickle = new ScriptedStream(Input) { LongestRead = 10, BeforeRead = cancellation.Cancel };
+
+        Assert.ThrowsAny<OperationCanceledException>(() => gpu.Transform(key.Cipher, key.Counter, trickle, Stream.Null, cancellationToken: cancellation.Token));
+        Assert.Equal(10, trickle.Content.Position);
     }
 
     [Fact]

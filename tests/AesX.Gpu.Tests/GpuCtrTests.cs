@@ -73,7 +73,7 @@ public class GpuCtrTests
         }
 
         Assert.Null(gpu.Failure);
-        Assert.True(gpu.BytesOnDevice > 0 || mode == GpuMode.Hybrid);
+        Assert.NotEqual(0, gpu.BytesOnDevice);
     }
 
     [Theory]
@@ -92,6 +92,17 @@ public class GpuCtrTests
         }
 
         Assert.InRange(gpu.BytesOnDevice, 1, input.Length - 1);
+    }
+
+    [Fact]
+    public void HybridSharesAStream()
+    {
+        using GpuCtr gpu = Devices.CreateGpuCtr(Devices.Get(Devices.EmulatorName), GpuMode.Hybrid);
+        using var key = new TestCipher();
+
+        gpu.Transform(key.Cipher, key.Counter, new MemoryStream(new byte[40 * Buffer]), Stream.Null, cancellationToken: Cancellation);
+
+        Assert.InRange(gpu.BytesOnDevice, 2 * Buffer, 38 * Buffer);
     }
 
     [Theory]

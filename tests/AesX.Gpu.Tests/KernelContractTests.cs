@@ -98,7 +98,7 @@ public class KernelContractTests
         for (int offset = 0; offset < 30; offset++)
         {
             cipher.TransformCtr(key.Counter, expected, expected, offset);
-            Devices.DeviceCtr(device).Transform(cipher, key.Counter, buffer.View, buffer.View, stream, offset);
+            Devices.DeviceCtr(device).Transform(cipher, key.Counter, buffer.View, buffer.View, offset, stream);
         }
 
         TestData.AssertSame(expected, buffer.GetAsArray1D(stream));
@@ -107,7 +107,7 @@ public class KernelContractTests
     [Fact]
     public void AViewMayBeLongerThan4GiB()
     {
-        const long Length = (4L << 30) + LoadedKernel.LongestLaunch + 77;
+        const long Length = (4L << 30) + KeyStream.LaunchLimit + 77;
         const int Sample = 4096;
         Accelerator accelerator = Devices.Accelerator(Devices.Real);
         Prerequisite.Require(accelerator.MemorySize > 2 * Length, "a device with 9 GiB");
@@ -117,7 +117,7 @@ public class KernelContractTests
 
         Devices.DeviceCtr(Devices.Real).Transform(key.Cipher, key.Counter, buffer.View, buffer.View);
 
-        for (long seam = LoadedKernel.LongestLaunch; seam < Length + LoadedKernel.LongestLaunch; seam += LoadedKernel.LongestLaunch)
+        for (long seam = KeyStream.LaunchLimit; seam < Length + KeyStream.LaunchLimit; seam += KeyStream.LaunchLimit)
         {
             long start = Math.Min(seam - (Sample / 2), Length - Sample);
             TestData.AssertSame(key.Expected(new byte[Sample], start), buffer.View.BaseView.SubView(start, Sample).GetAsArray(), $"The part at {start}");

@@ -19,14 +19,50 @@ public class SchedulingTests
     {
         var choice = new AutoChoice();
         List<bool> onGpu = [];
-        for (int call = 0; call < 8; call++)
+        for (int call = 0; call < 10; call++)
         {
             onGpu.Add(choice.PrefersGpu(Work));
             choice.Record(Work, onGpu[^1], MiB, onGpu[^1] ? Second / speedUp : Second, Second);
         }
 
-        Assert.Equal([false, false, true, true, true, keepsGpu, keepsGpu, keepsGpu], onGpu);
+        Assert.Equal([false, false, true, false, true, false, true, false, keepsGpu, keepsGpu], onGpu);
         Assert.False(choice.PrefersGpu(Work with { SizeClass = 20 }));
+    }
+
+    [Fact]
+    public void AutoThinksAgainAfterAMinuteOfWork()
+    {
+        var choice = new AutoChoice { Patience = TimeSpan.Zero };
+        bool Call(double gpuSeconds)
+        {
+            bool onGpu = choice.PrefersGpu(Work);
+            choice.Record(Work, onGpu, MiB, onGpu ? gpuSeconds * Second : Second, Second);
+            return onGpu;
+        }
+
+        Assert.All(Enumerable.Range(0, 20).Select(_ => Call(0.5)).ToArray()[6..], Assert.True);
+        Assert.All(Enumerable.Range(0, 60).Select(_ => Call(2)).ToArray()[40..], Assert.False);
+    }
+
+    [Theory]
+    [InlineData(0.5, true)]
+    [InlineData(100, false)]
+    public void AHybridStreamTriesBothSidesAndThenPrefersTheQuicker(double gpuSeconds, bool prefersGpu)
+    {
+        var clock = new Clock();
+        using var sharing = new BatchSharing(threads: 2, clock);
+        List<bool> sides = [];
+        for (int batch = 0; batch < 6; batch++)
+        {
+            sharing.Run(MiB, onGpu =>
+            {
+                sides.Add(onGpu);
+                clock.Now += (long)(clock.TimestampFrequency * (onGpu ? gpuSeconds : 1));
+            });
+        }
+
+        Assert.Equal(2, sides.Take(4).Count(onGpu => onGpu));
+        Assert.Equal([prefersGpu, prefersGpu], sides[4..]);
     }
 
     [Fact]

@@ -58,6 +58,15 @@ public class DeviceTests : ToolTest
     }
 
     [Fact]
+    public void BuffersThatTheHostCannotHoldAreAnError()
+    {
+        RequireDevice();
+        Variables["DOTNET_GCHeapHardLimit"] = $"{200 << 20:X}";
+
+        Assert.Empty(Aesx($"raw encrypt {Ctr} --device gpu --buffer-size 64M", new byte[100]).AssertFails(1, "smaller buffer size").Output);
+    }
+
+    [Fact]
     public void WithoutADriverOnlyAutoRuns()
     {
         Prerequisite.Linux();

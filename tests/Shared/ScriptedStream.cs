@@ -26,6 +26,8 @@ internal sealed class ScriptedStream : Stream
 
     public bool IgnoresCancellation { get; init; }
 
+    public Action? BeforeRead { get; init; }
+
     public Action? BeforeWrite { get; init; }
 
     public int Disposals { get; private set; }
@@ -82,6 +84,7 @@ internal sealed class ScriptedStream : Stream
 
     private int Take(Span<byte> buffer)
     {
+        BeforeRead?.Invoke();
         int count = Content.Read(buffer[..Math.Min(buffer.Length, Failing ? 1 : LongestRead)]);
         return Failing || (FailsAtEnd && count == 0) ? throw new TimeoutException() : count;
     }

@@ -35,7 +35,7 @@ public sealed class RouteRunner : IDisposable
             _run = route switch
             {
                 Route.Cpu => OnCpu(capacity, bufferSize ?? capacity),
-                Route.Gpu or Route.GpuFromPageable or Route.Hybrid => ThroughLibrary(capacity, bufferSize),
+                Route.Gpu or Route.GpuFromPageable or Route.Hybrid or Route.HybridFromPageable => ThroughLibrary(capacity, bufferSize),
                 Route.BaselineGpu => AsInThePaper(capacity, Math.Min(capacity, bufferSize ?? capacity)),
                 Route.CopyBothWays => Copying(capacity),
                 _ => OnDevice(capacity),
@@ -123,8 +123,8 @@ public sealed class RouteRunner : IDisposable
 
     private Action<int> ThroughLibrary(int capacity, int? bufferSize)
     {
-        GpuCtr gpu = _gpu = Own(new GpuCtr(_route == Route.Hybrid ? GpuMode.Hybrid : GpuMode.Gpu, bufferSize));
-        UseHostMemory(() => _route == Route.GpuFromPageable ? new byte[capacity] : Own<IMemoryOwner<byte>>(gpu.AllocatePageLocked(capacity)).Memory);
+        GpuCtr gpu = _gpu = Own(new GpuCtr(_route is Route.Hybrid or Route.HybridFromPageable ? GpuMode.Hybrid : GpuMode.Gpu, bufferSize));
+        UseHostMemory(() => _route is Route.GpuFromPageable or Route.HybridFromPageable ? new byte[capacity] : Own<IMemoryOwner<byte>>(gpu.AllocatePageLocked(capacity)).Memory);
         return bytes => gpu.Transform(_cipher, Counter, _source.Span[..bytes], _destination.Span);
     }
 

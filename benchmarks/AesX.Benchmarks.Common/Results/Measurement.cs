@@ -1,3 +1,4 @@
+using System.Globalization;
 using System.Text.Json.Serialization;
 
 namespace AesX.Benchmarks.Results;
@@ -14,6 +15,9 @@ public sealed record Measurement(string Study, string Work, string Subject, long
 
     public int? Threads { get; init; }
 
+    /// <summary>The limit on the processor that it ran under, if any.</summary>
+    public string? Job { get; init; }
+
     /// <summary>The back end or device that it ran on.</summary>
     public string? Backend { get; init; }
 
@@ -23,6 +27,25 @@ public sealed record Measurement(string Study, string Work, string Subject, long
     /// <summary>The time of a call, in each sample.</summary>
     public IReadOnlyList<double> Nanoseconds { get; init; } = [];
 
+    /// <summary>The whole process's CPU time for a call, in each pass.</summary>
+    public IReadOnlyList<double>? CpuNanoseconds { get; init; }
+
+    /// <summary>The whole processor's energy for a call, in each pass.</summary>
+    public IReadOnlyList<double>? Joules { get; init; }
+
+    /// <summary>What a call allocates on the managed heap, on the calling thread.</summary>
+    public double? AllocatedBytes { get; init; }
+
+    /// <summary>The resident memory of a process that runs only this.</summary>
+    public long? FootprintBytes { get; init; }
+
+    /// <summary>Tells it from the others of its run.</summary>
+    [JsonIgnore]
+    public string Key => $"{Study}|{Work}|{Subject}|{Bytes}|{BufferBytes}|{Threads}|{Job}";
+
     [JsonIgnore]
     public double MedianNanoseconds => (Nanoseconds.Order().ElementAt(Nanoseconds.Count / 2) + Nanoseconds.Order().ElementAt((Nanoseconds.Count - 1) / 2)) / 2;
+
+    /// <summary>Four significant digits, which is more than any timing has, and keeps the files short.</summary>
+    public static double Round(double value) => double.Parse(value.ToString("G4", CultureInfo.InvariantCulture), CultureInfo.InvariantCulture);
 }

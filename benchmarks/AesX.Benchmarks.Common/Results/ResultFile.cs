@@ -9,9 +9,13 @@ namespace AesX.Benchmarks.Results;
 /// <param name="Date">When it began.</param>
 /// <param name="Command">How to repeat it.</param>
 /// <param name="Measurements">What it found.</param>
-public sealed record Run(Machine Machine, DateOnly Date, string Command, IReadOnlyList<Measurement> Measurements);
+public sealed record Run(Machine Machine, DateOnly Date, string Command, IReadOnlyList<Measurement> Measurements)
+{
+    /// <summary>Whether it only showed that everything runs, so that its times mean nothing.</summary>
+    public bool IsDry { get; init; }
+}
 
-/// <summary>The JSON that the GPU check writes and the report reads.</summary>
+/// <summary>The JSON that the report and the GPU check write, and the report imports.</summary>
 public sealed record ResultFile(string Format, IReadOnlyList<Run> Runs)
 {
     private const string CurrentFormat = "aesx-benchmarks-1";
@@ -46,6 +50,21 @@ public sealed record ResultFile(string Format, IReadOnlyList<Run> Runs)
         string temporary = path + ".tmp";
         File.WriteAllText(temporary, JsonSerializer.Serialize(new ResultFile(CurrentFormat, runs), Options).Replace("{\"study\"", "\n{\"study\"", StringComparison.Ordinal) + "\n");
         File.Move(temporary, path, overwrite: true);
+    }
+
+    public static string ToLine(Measurement measurement) => JsonSerializer.Serialize(measurement, Options);
+
+    /// <exception cref="InvalidDataException">It is not such a line.</exception>
+    public static Measurement FromLine(string line)
+    {
+        try
+        {
+            return JsonSerializer.Deserialize<Measurement>(line, Options) is { } measurement && IsSound(measurement) ? measurement : throw new JsonException();
+        }
+        catch (JsonException exception)
+        {
+            throw new InvalidDataException($"This is not a measurement: {line}", exception);
+        }
     }
 
     private static bool IsSound(Measurement? measurement) => measurement is { Bytes: > 0 } &&

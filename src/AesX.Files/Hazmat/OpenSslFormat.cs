@@ -150,6 +150,11 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         ArgumentNullException.ThrowIfNull(passphrase);
         return ThroughEncodingAsync(encrypts, transfer, async binary =>
         {
+            if (CtrEngine is not null)
+            {
+                await CtrEngine.PrepareAsync(OpenSslPassphrase.IvSize, passphrase.KeySize, binary).ConfigureAwait(false);
+            }
+
             byte[] salt = encrypts ? await WriteSaltAsync(binary).ConfigureAwait(false) : await ReadSaltAsync(binary).ConfigureAwait(false);
             byte[] iv = new byte[OpenSslPassphrase.IvSize];
             using BlockCipher cipher = await binary.Io.ComputeAsync(() => passphrase.Derive(salt, iv)).ConfigureAwait(false);

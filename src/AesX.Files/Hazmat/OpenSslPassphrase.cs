@@ -9,7 +9,6 @@ public sealed class OpenSslPassphrase : IDisposable
     internal const int IvSize = 16;
 
     private readonly Keyring _keyring;
-    private readonly int _keySize;
 
     /// <summary>Takes a passphrase as UTF-8. Like OpenSSL, it does not normalise it.</summary>
     /// <param name="passphrase">It is copied, so the caller may clear it.</param>
@@ -17,7 +16,7 @@ public sealed class OpenSslPassphrase : IDisposable
     /// <exception cref="ArgumentException">The size is another, or the passphrase is empty or not valid Unicode.</exception>
     public OpenSslPassphrase(ReadOnlySpan<char> passphrase, int keySizeInBytes)
     {
-        _keySize = keySizeInBytes is 16 or 24 or 32
+        KeySize = keySizeInBytes is 16 or 24 or 32
             ? keySizeInBytes
             : throw new ArgumentOutOfRangeException(nameof(keySizeInBytes), keySizeInBytes, "An AES key has 16, 24 or 32 bytes.");
         _keyring = new Keyring(PassphraseBytes.AsTyped(passphrase));
@@ -44,12 +43,14 @@ public sealed class OpenSslPassphrase : IDisposable
         init => field = value > 0 ? value : throw new ArgumentOutOfRangeException(nameof(value));
     } = 10_000;
 
+    internal int KeySize { get; }
+
     /// <summary>Clears the passphrase.</summary>
     public void Dispose() => _keyring.Dispose();
 
     internal BlockCipher Derive(ReadOnlySpan<byte> salt, Span<byte> iv)
     {
-        using SecretBytes passphrase = _keyring.CopySecret(), derived = new(_keySize + IvSize);
+        using SecretBytes passphrase = _keyring.CopySecret(), derived = new(KeySize + IvSize);
         if (Kdf == OpenSslKdf.EvpBytesToKey)
         {
             BytesToKey(passphrase.Span, salt, derived.Span);
@@ -63,8 +64,8 @@ public sealed class OpenSslPassphrase : IDisposable
             Rfc2898DeriveBytes.Pbkdf2(passphrase.Span, salt, derived.Span, Iterations, Digest);
         }
 
-        derived.Span[_keySize..].CopyTo(iv);
-        return BlockCipher.CreateAes(derived.Span[.._keySize]);
+        derived.Span[KeySize..].CopyTo(iv);
+        return BlockCipher.CreateAes(derived.Span[..KeySize]);
     }
 
     // Each block is the hash of the one before, the passphrase and the salt.

@@ -1,3 +1,4 @@
+using System.Collections.Immutable;
 using AesX.Gpu.Kernels;
 
 namespace AesX.Gpu.Host;
@@ -16,16 +17,20 @@ internal enum Origin
     Stream,
 }
 
-/// <summary>Times real work on the CPU and on the GPU, and picks the faster for each workload.</summary>
+/// <summary>Times real work on the CPU and on the GPU in turns, and picks the faster for each workload.</summary>
 internal sealed class AutoChoice
 {
-    /// <summary>The first also pays for staging buffers.</summary>
-    private const int Trials = 3;
+    /// <summary>Three for each side. The GPU's first also pays for staging buffers.</summary>
+    private const int Trials = 6;
 
     /// <summary>A tie goes to the CPU, whose code is constant-time.</summary>
     private const double Margin = 1.1;
 
-    private readonly Dictionary<Workload, Timings> _timings = [];
+    /// <summary>After so much work the trials begin again, because a machine's load and a stream's source change.</summary>
+    private static readonly TimeSpan Term = TimeSpan.FromMinutes(1);
+
+    // No lock, which Thread.Interrupt could break with half of the data done.
+    private ImmutableDictionary<Workload, Timings> _timings = [];
 
     /// <summary>The CPU time that makes it worth a second or so to open a device and compile a kernel.</summary>
     public TimeSpan Patience { get; init; } = TimeSpan.FromSeconds(2);
@@ -38,11 +43,8 @@ internal sealed class AutoChoice
 
     public bool PrefersGpu(Workload workload)
     {
-        lock (_timings)
-        {
-            return _timings.TryGetValue(workload, out Timings timings) && timings.CpuBusy >= Patience &&
-                (timings.GpuRuns < Trials || timings.BestGpuRate > Margin * timings.BestCpuRate);
-        }
+        Timings timings = _timings.GetValueOrDefault(workload);
+        return timings.CpuBusy >= Patience && (timings.TrialsDone < Trials ? timings.IsGpusTurn : timings.BestGpuRate > Margin * timings.BestCpuRate);
     }
 
     /// <param name="workload">What was done.</param>
@@ -53,14 +55,18 @@ internal sealed class AutoChoice
     public void Record(Workload workload, bool onGpu, long bytes, TimeSpan elapsed, TimeSpan cpuBusy)
     {
         double rate = bytes / elapsed.TotalSeconds;
-        lock (_timings)
-        {
-            Timings old = _timings.GetValueOrDefault(workload);
-            _timings[workload] = onGpu
-                ? old with { GpuRuns = old.GpuRuns + 1, BestGpuRate = Math.Max(old.BestGpuRate, rate) }
-                : old with { CpuBusy = old.CpuBusy + cpuBusy, BestCpuRate = Math.Max(old.BestCpuRate, rate) };
-        }
+        Timings Update(Timings old) =>
+            old.CpuBusy < Patience ? old with { CpuBusy = old.CpuBusy + cpuBusy } :
+            old.TrialsDone == Trials ? (old.InTerm < Term ? old with { InTerm = old.InTerm + elapsed } : new Timings { CpuBusy = old.CpuBusy }) :
+            onGpu != old.IsGpusTurn ? old :
+            onGpu ? old with { TrialsDone = old.TrialsDone + 1, BestGpuRate = Math.Max(old.BestGpuRate, rate) } :
+            old with { TrialsDone = old.TrialsDone + 1, BestCpuRate = Math.Max(old.BestCpuRate, rate) };
+
+        ImmutableInterlocked.AddOrUpdate(ref _timings, workload, _ => Update(default), (_, old) => Update(old));
     }
 
-    private readonly record struct Timings(TimeSpan CpuBusy, double BestCpuRate, long GpuRuns, double BestGpuRate);
+    private readonly record struct Timings(TimeSpan CpuBusy, int TrialsDone, double BestCpuRate, double BestGpuRate, TimeSpan InTerm)
+    {
+        public bool IsGpusTurn => TrialsDone % 2 == 0;
+    }
 }

@@ -10,7 +10,7 @@ namespace AesX.Gpu.Host;
 internal sealed unsafe class Dispatcher : IDisposable
 {
     private readonly GpuDevice? _requested;
-    private readonly Pace _pace;
+    private readonly Pace _lockedPace, _pageablePace;
     private readonly Lock _opening = new();
     private volatile OpenGpu? _gpu;
     private volatile GpuException? _refusal;
@@ -22,7 +22,8 @@ internal sealed unsafe class Dispatcher : IDisposable
         Choice = choice;
         Memory = new HostMemory(Pipelines.Batch.HistorySize + bufferSize);
         _requested = device;
-        _pace = new Pace(bufferSize, TimeProvider.System);
+        _lockedPace = new Pace(bufferSize, TimeProvider.System);
+        _pageablePace = new Pace(bufferSize, TimeProvider.System);
         if (mode != GpuMode.Auto)
         {
             Open();
@@ -42,23 +43,34 @@ internal sealed unsafe class Dispatcher : IDisposable
     public GpuException? Failure => _gpu?.Failure ?? _refusal;
 
     /// <exception cref="GpuException">The device cannot be opened, has failed, or cannot run this shape.</exception>
-    public LoadedKernel Prepare(CipherShape shape) => Open().GetKernel(shape);
+    public LoadedKernel Prepare(CipherShape shape, int hostBuffers = 0)
+    {
+        LoadedKernel kernel = Open().GetKernel(shape);
+        Memory.Reserve(hostBuffers);
+        return kernel;
+    }
 
     /// <summary>The kernel, if the GPU should have this work and can.</summary>
-    public LoadedKernel? Choose(Workload workload)
+    public LoadedKernel? Choose(Workload workload, int hostBuffers = 0)
     {
         try
         {
-            return Failure is null && Choice.PrefersGpu(workload) ? Prepare(workload.Shape) : null;
+            return Failure is null && Choice.PrefersGpu(workload) ? Prepare(workload.Shape, hostBuffers) : null;
         }
         catch (GpuException refusal)
         {
             _refusal = refusal;
             return null;
         }
+        catch (ThreadInterruptedException)
+        {
+            // Part of the data may be done, so the call must go on.
+            Thread.CurrentThread.Interrupt();
+            return null;
+        }
     }
 
-    /// <summary>It finishes whatever happens to the device.</summary>
+    /// <summary>One batch of a stream. It finishes whatever happens to the device.</summary>
     /// <param name="kernel">From <see cref="Prepare"/>, or null for the CPU alone.</param>
     /// <param name="cipher">The key.</param>
     /// <param name="counter">The initial counter.</param>
@@ -66,7 +78,7 @@ internal sealed unsafe class Dispatcher : IDisposable
     /// <param name="source">The input.</param>
     /// <param name="destination">No shorter than the source.</param>
     /// <param name="threads">The most for the CPU, or 0 for all.</param>
-    public void Run(LoadedKernel? kernel, BlockCipher cipher, ReadOnlySpan<byte> counter, ulong offset, ReadOnlySpan<byte> source, Span<byte> destination, int threads)
+    public void RunBatch(LoadedKernel? kernel, BlockCipher cipher, ReadOnlySpan<byte> counter, ulong offset, ReadOnlySpan<byte> source, Span<byte> destination, int threads)
     {
         using ExpandedKey.Lease key = cipher.AcquireKey();
         Run(kernel, key, counter, offset, source, destination, threads);
@@ -77,7 +89,8 @@ internal sealed unsafe class Dispatcher : IDisposable
         using ExpandedKey.Lease key = cipher.AcquireKey();
         if (Mode != GpuMode.Auto)
         {
-            Run(Prepare(CipherShape.Of(key)), key, counter, offset, source, destination, threads);
+            Pace? pace = Mode == GpuMode.Gpu ? null : FindOrigin(source, destination) == Origin.PageLockedMemory ? _lockedPace : _pageablePace;
+            Run(Prepare(CipherShape.Of(key)), key, counter, offset, source, destination, threads, pace);
             return;
         }
 
@@ -133,18 +146,20 @@ internal sealed unsafe class Dispatcher : IDisposable
         }
     }
 
-    private void Run(LoadedKernel? kernel, in ExpandedKey.Lease key, ReadOnlySpan<byte> counter, ulong offset, ReadOnlySpan<byte> source, Span<byte> destination, int threads)
+    // With a pace, the CPU takes a share.
+    private void Run(
+        LoadedKernel? kernel, in ExpandedKey.Lease key, ReadOnlySpan<byte> counter, ulong offset, ReadOnlySpan<byte> source, Span<byte> destination, int threads, Pace? pace = null)
     {
         fixed (byte* first = counter, input = source, output = destination)
         {
             var whole = new Piece(new KeyStream(key, first, offset), input, output, source.Length);
-            if (kernel is null || (Mode == GpuMode.Hybrid && _pace.ChoosePiece(source.Length) == 0))
+            if (kernel is null || pace?.ChoosePiece(source.Length) == 0)
             {
                 new BlockJob(Operation.Ctr, first, offset, input, output, source.Length).Run(key, threads);
             }
-            else if (Mode == GpuMode.Hybrid)
+            else if (pace is not null)
             {
-                SharedJob.RunOnBoth(_gpu!, kernel, whole, _pace, threads);
+                SharedJob.RunOnBoth(_gpu!, kernel, whole, pace, threads);
             }
             else
             {

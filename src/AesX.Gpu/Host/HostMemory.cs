@@ -30,6 +30,22 @@ internal sealed unsafe class HostMemory(int pooledSize) : IDisposable
 
     public Loan Rent() => new(this, _pool.TryPop(out HostBuffer? buffer) ? buffer : Allocate(pooledSize));
 
+    /// <summary>Fills the pool, so that a lack of memory shows before any data is read.</summary>
+    public void Reserve(int count)
+    {
+        try
+        {
+            while (_pool.Count < count)
+            {
+                _pool.Push(Allocate(pooledSize));
+            }
+        }
+        catch (OutOfMemoryException exception)
+        {
+            throw new GpuException($"The host has too little memory for {count} buffers. Try a smaller buffer size.", exception);
+        }
+    }
+
     public bool Contains(byte* start, int length)
     {
         foreach (HostBuffer buffer in _buffers)

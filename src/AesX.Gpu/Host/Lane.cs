@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Security.Cryptography;
 using AesX.Backends;
 using AesX.Gpu.Kernels;
@@ -29,41 +30,46 @@ internal sealed unsafe class Lane : IDisposable
         Clear();
     }
 
-    /// <summary>If it throws, the piece's source is intact, even in place.</summary>
-    public void Transform(LoadedKernel kernel, in Piece piece)
+    /// <summary>Returns the time spent on staging. If it throws, the piece's source is intact, even in place.</summary>
+    public TimeSpan Transform(LoadedKernel kernel, in Piece piece)
     {
         bool stagesInput = !_host.Contains(piece.Source, piece.Length);
         bool stagesOutput = piece.Source == piece.Destination || !_host.Contains(piece.Destination, piece.Length);
         using HostMemory.Loan? staging = stagesInput || stagesOutput ? _host.Rent() : null;
         byte* input = stagesInput ? staging!.Start : piece.Source, output = stagesOutput ? staging!.Start : piece.Destination;
-        if (stagesInput)
-        {
-            Bytes.Copy(piece.Source, input, piece.Length);
-        }
-
+        TimeSpan copying = Copy(piece.Source, input, piece.Length);
         RoundTrip(kernel, piece, input, output);
-        int spot = Math.Min(SpotSize, piece.Length), last = piece.Length - spot;
-        if (!AgreesWithCpu(piece.Slice(0, spot), output) || !AgreesWithCpu(piece.Slice(last, spot), output + last))
+
+        // An OpenCL queue can report success although a command in it has failed. That would pass plaintext off as ciphertext.
+        for (int start = 0; start < piece.Length; start += piece.KeyStream.Advance(start).LongestLaunch)
         {
-            throw new InvalidOperationException("it returned wrong bytes");
+            CompareWithCpu(piece, start, output);
         }
 
-        if (stagesOutput)
-        {
-            Bytes.Copy(output, piece.Destination, piece.Length);
-        }
+        CompareWithCpu(piece, Math.Max(0, piece.Length - SpotSize), output);
+        return copying + Copy(output, piece.Destination, piece.Length);
     }
 
     public void Dispose() => Cleanup.Attempt(Clear, _buffer.Dispose, _stream.Dispose);
 
-    // An OpenCL queue can report success although a command in it has failed. That would pass plaintext off as ciphertext.
-    private static bool AgreesWithCpu(in Piece spot, byte* output)
+    private static TimeSpan Copy(byte* source, byte* destination, int length)
     {
+        long start = Stopwatch.GetTimestamp();
+        Bytes.Copy(source, destination, source == destination ? 0 : length);
+        return Stopwatch.GetElapsedTime(start);
+    }
+
+    private static void CompareWithCpu(in Piece piece, int start, byte* output)
+    {
+        int length = Math.Min(SpotSize, piece.Length - start);
         byte* expected = stackalloc byte[SpotSize];
-        spot.KeyStream.AddOnCpu(spot.Source, expected, spot.Length);
-        bool agrees = CryptographicOperations.FixedTimeEquals(new(expected, spot.Length), new(output, spot.Length));
+        piece.KeyStream.Advance(start).AddOnCpu(piece.Source + start, expected, length);
+        bool agrees = CryptographicOperations.FixedTimeEquals(new(expected, length), new(output + start, length));
         Bytes.Clear(expected, SpotSize);
-        return agrees;
+        if (!agrees)
+        {
+            throw new InvalidOperationException("it returned wrong bytes");
+        }
     }
 
     private void RoundTrip(LoadedKernel kernel, in Piece piece, byte* input, byte* output)

@@ -16,7 +16,8 @@ internal sealed class OpenGpu : IDisposable
     private readonly KernelSet _kernels;
     private readonly Lane[] _lanes;
     private readonly Thread[] _threads;
-    private readonly BlockingCollection<SharedJob> _invitations = [];
+    private readonly ConcurrentQueue<SharedJob> _invitations = [];
+    private readonly SemaphoreSlim _bell = new(0);
     private GpuException? _failure;
     private long _bytesDone;
 
@@ -82,20 +83,21 @@ internal sealed class OpenGpu : IDisposable
     {
         for (int lane = 0; lane < Math.Min(lanes, LaneCount); lane++)
         {
-            _invitations.Add(job);
+            _invitations.Enqueue(job);
+            Waiting.Uninterrupted(() => _bell.Release());
         }
     }
 
-    /// <summary>Does a piece on the device if it can, and otherwise here.</summary>
-    public void Transform(Lane lane, LoadedKernel kernel, in Piece piece)
+    /// <summary>Does a piece on the device if it can, and otherwise here. Returns the time spent on staging it.</summary>
+    public TimeSpan Transform(Lane lane, LoadedKernel kernel, in Piece piece)
     {
         try
         {
             if (Failure is null)
             {
-                lane.Transform(kernel, piece);
+                TimeSpan staging = lane.Transform(kernel, piece);
                 Interlocked.Add(ref _bytesDone, piece.Length);
-                return;
+                return staging;
             }
         }
         catch (Exception exception)
@@ -104,15 +106,16 @@ internal sealed class OpenGpu : IDisposable
         }
 
         piece.RunOnCpu();
+        return TimeSpan.Zero;
     }
 
     public void Dispose()
     {
-        _invitations.CompleteAdding();
+        Waiting.Uninterrupted(() => _bell.Release(LaneCount));
         Array.ForEach(_threads, thread => Waiting.Uninterrupted(thread.Join));
         Cleanup.Attempt([.. _lanes.Select(lane => (Action)lane.Dispose), _kernels.Dispose]);
         Cleanup.Close(_accelerator);
-        _invitations.Dispose();
+        _bell.Dispose();
     }
 
     private static bool IsOutOfMemory(Exception exception) => exception.GetBaseException() is OutOfMemoryException or
@@ -131,9 +134,10 @@ internal sealed class OpenGpu : IDisposable
         return responds;
     }
 
+    // The bell rings once for each invitation, and in the end once more for each lane.
     private void Serve(Lane lane)
     {
-        foreach (SharedJob job in _invitations.GetConsumingEnumerable())
+        for (_bell.Wait(); _invitations.TryDequeue(out SharedJob? job); _bell.Wait())
         {
             job.WorkOn(lane);
         }

@@ -34,5 +34,7 @@ internal sealed class Pace(int bufferSize, TimeProvider time)
         _latest = new Measurement(remainingAfter > 0 ? pace : 4 * Math.Max(pace, Fastest), time.GetTimestamp());
     }
 
+    public void StandAside() => _latest = new Measurement(double.PositiveInfinity, time.GetTimestamp());
+
     private sealed record Measurement(double Pace, long Timestamp);
 }

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using AesX.Gpu.Kernels;
 using AesX.Modes;
 
@@ -14,11 +15,14 @@ internal sealed class SharedJob : IThreadPoolWorkItem
     private readonly Piece _whole;
     private readonly Pace? _pace;
     private readonly TaskCompletionSource _done = new();
+    private readonly int _cpuThreads;
     private long _taken;
+    private double _cpuSecondsPerByte = double.PositiveInfinity;
     private int _unfinished;
 
-    private SharedJob(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace? pace)
+    private SharedJob(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace? pace, int cpuThreads)
     {
+        _cpuThreads = cpuThreads;
         _gpu = gpu;
         _kernel = kernel;
         _whole = whole;
@@ -28,12 +32,12 @@ internal sealed class SharedJob : IThreadPoolWorkItem
 
     private long Remaining => _whole.Length - Interlocked.Read(ref _taken);
 
-    public static void RunOnGpu(OpenGpu gpu, LoadedKernel kernel, in Piece whole) => new SharedJob(gpu, kernel, whole, pace: null).Run(cpuThreads: 0);
+    public static void RunOnGpu(OpenGpu gpu, LoadedKernel kernel, in Piece whole) => new SharedJob(gpu, kernel, whole, pace: null, cpuThreads: 0).Run();
 
     public static void RunOnBoth(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace pace, int threads)
     {
         int useful = Math.Clamp(whole.Length / ThreadedJob.MinimumShare, 1, Environment.ProcessorCount);
-        new SharedJob(gpu, kernel, whole, pace).Run(threads == 0 ? useful : Math.Min(threads, useful));
+        new SharedJob(gpu, kernel, whole, pace, threads == 0 ? useful : Math.Min(threads, useful)).Run();
     }
 
     public void WorkOn(Lane lane)
@@ -41,8 +45,17 @@ internal sealed class SharedJob : IThreadPoolWorkItem
         while (TryTake(_pace?.ChoosePiece(Remaining) ?? _gpu.BufferSize, out Piece piece))
         {
             long before = Remaining;
-            _gpu.Transform(lane, _kernel, piece);
-            _pace?.Record(piece.Length, before, Remaining);
+            TimeSpan staging = _gpu.Transform(lane, _kernel, piece);
+            if (_cpuThreads >= Environment.ProcessorCount && staging.TotalSeconds > piece.Length * Volatile.Read(ref _cpuSecondsPerByte))
+            {
+                // The core that copied this piece could have encrypted it sooner.
+                _pace?.StandAside();
+            }
+            else
+            {
+                _pace?.Record(piece.Length, before, Remaining);
+            }
+
             Finish(piece);
         }
     }
@@ -52,12 +65,14 @@ internal sealed class SharedJob : IThreadPoolWorkItem
     {
         while (TryTake(ThreadedJob.PieceSize, out Piece piece))
         {
+            long start = Stopwatch.GetTimestamp();
             piece.RunOnCpu();
+            Volatile.Write(ref _cpuSecondsPerByte, Stopwatch.GetElapsedTime(start).TotalSeconds / piece.Length);
             Finish(piece);
         }
     }
 
-    private void Run(int cpuThreads)
+    private void Run()
     {
         if (_whole.Length == 0)
         {
@@ -68,12 +83,12 @@ internal sealed class SharedJob : IThreadPoolWorkItem
         try
         {
             _gpu.Invite(this, lanes: _pace is null ? ((_whole.Length - 1) / _gpu.BufferSize) + 1 : OpenGpu.LaneCount);
-            for (int helper = 1; helper < cpuThreads; helper++)
+            for (int helper = 1; helper < _cpuThreads; helper++)
             {
                 ThreadPool.UnsafeQueueUserWorkItem(this, preferLocal: false);
             }
 
-            worksHere = cpuThreads > 0;
+            worksHere = _cpuThreads > 0;
         }
         finally
         {

@@ -10,24 +10,39 @@ namespace AesX.Gpu.Host;
 /// <summary>CTR from one stream to another. Batches for the device are read straight into page-locked buffers.</summary>
 internal sealed class StreamJob(Dispatcher dispatcher, BlockCipher cipher, byte[] counter, ulong offset, Transfer transfer)
 {
-    private readonly Lock _cpuThreads = new();
+    private const int BuffersForEachWorker = 2;
+
     private long _done;
 
     public async ValueTask RunAsync()
     {
         CipherShape shape = GetShape();
-        if (dispatcher.Mode != GpuMode.Auto)
+        if (dispatcher.Mode == GpuMode.Auto)
         {
-            LoadedKernel kernel = await transfer.Io.ComputeAsync(() => dispatcher.Prepare(shape)).ConfigureAwait(false);
-            await RunPipelineAsync(new OnGpu(this, dispatcher, kernel, transfer.Threads), transfer).ConfigureAwait(false);
+            var workload = new Workload(shape, transfer.Threads, Origin.Stream, SizeClass: 0);
+            while (await RunSliceAsync(workload).ConfigureAwait(false))
+            {
+            }
+
             return;
         }
 
-        var workload = new Workload(shape, transfer.Threads, Origin.Stream, SizeClass: 0);
-        while (await RunSliceAsync(workload).ConfigureAwait(false))
-        {
-        }
+        LoadedKernel kernel = await PrepareAsync(dispatcher, shape, transfer).ConfigureAwait(false);
+        using BatchSharing? sharing = Share(dispatcher, transfer);
+        await RunPipelineAsync(new OnGpu(this, dispatcher, kernel, sharing), transfer).ConfigureAwait(false);
     }
+
+    /// <summary>Does everything that the device can refuse, and reads nothing.</summary>
+    public static ValueTask<LoadedKernel> PrepareAsync(Dispatcher dispatcher, CipherShape shape, Transfer transfer)
+    {
+        using BatchSharing? sharing = Share(dispatcher, transfer);
+        bool isOneBatch = transfer.Source.CanSeek && transfer.Source.Length - transfer.Source.Position < dispatcher.BufferSize;
+        int workers = isOneBatch ? 1 : sharing?.Workers ?? OpenGpu.LaneCount;
+        return transfer.Io.ComputeAsync(() => dispatcher.Prepare(shape, BuffersForEachWorker * workers));
+    }
+
+    private static BatchSharing? Share(Dispatcher dispatcher, Transfer transfer) =>
+        dispatcher.Mode == GpuMode.Hybrid ? new(BatchPipeline.CountWorkers(transfer.Threads), TimeProvider.System) : null;
 
     private CipherShape GetShape()
     {
@@ -39,12 +54,14 @@ internal sealed class StreamJob(Dispatcher dispatcher, BlockCipher cipher, byte[
     private async ValueTask<bool> RunSliceAsync(Workload workload)
     {
         AutoChoice choice = dispatcher.Choice;
-        LoadedKernel? kernel = choice.PrefersGpu(workload) ? await transfer.Io.ComputeAsync(() => dispatcher.Choose(workload)).ConfigureAwait(false) : null;
+        LoadedKernel? kernel = choice.PrefersGpu(workload)
+            ? await transfer.Io.ComputeAsync(() => dispatcher.Choose(workload, BuffersForEachWorker * OpenGpu.LaneCount)).ConfigureAwait(false)
+            : null;
         using var source = new StreamSlice(transfer.Source, choice.SliceSize);
         Transfer slice = transfer with { Source = source, Progress = transfer.Progress is { } progress ? new LaterProgress(progress, _done) : null };
         var onCpu = new OnCpu(this);
         long start = Stopwatch.GetTimestamp();
-        await RunPipelineAsync(kernel is null ? onCpu : new OnGpu(this, dispatcher, kernel, transfer.Threads), slice).ConfigureAwait(false);
+        await RunPipelineAsync(kernel is null ? onCpu : new OnGpu(this, dispatcher, kernel, sharing: null), slice).ConfigureAwait(false);
         if (!source.IsUsedUp)
         {
             return false;
@@ -56,11 +73,11 @@ internal sealed class StreamJob(Dispatcher dispatcher, BlockCipher cipher, byte[
     }
 
     private static ValueTask RunPipelineAsync(CtrTransform transform, Transfer part) =>
-        BatchPipeline.RunAsync(transform, transform is OnGpu ? part with { Threads = OpenGpu.LaneCount } : part);
+        BatchPipeline.RunAsync(transform, transform is OnGpu onGpu ? part with { Threads = onGpu.Workers } : part);
 
     private void Apply(LoadedKernel? kernel, Batch batch, int threads)
     {
-        dispatcher.Run(kernel, cipher, counter, offset + (ulong)(_done + batch.Position), batch.Input, batch.Output.Span, threads);
+        dispatcher.RunBatch(kernel, cipher, counter, offset + (ulong)(_done + batch.Position), batch.Input, batch.Output.Span, threads);
         batch.OutputLength = batch.InputLength;
     }
 
@@ -87,24 +104,23 @@ internal sealed class StreamJob(Dispatcher dispatcher, BlockCipher cipher, byte[
         }
     }
 
-    private sealed class OnGpu(StreamJob job, Dispatcher dispatcher, LoadedKernel kernel, int threads) : CtrTransform
+    private sealed class OnGpu(StreamJob job, Dispatcher dispatcher, LoadedKernel kernel, BatchSharing? sharing) : CtrTransform
     {
+        public int Workers => sharing?.Workers ?? OpenGpu.LaneCount;
+
         public override int? FixedBatchSize => dispatcher.BufferSize;
 
         public override IMemoryOwner<byte> Rent(int length) => dispatcher.Memory.Rent();
 
         public override void Apply(Batch batch)
         {
-            if (dispatcher.Mode != GpuMode.Hybrid)
+            if (sharing is null)
             {
-                job.Apply(kernel, batch, threads);
-                return;
+                job.Apply(kernel, batch, threads: 1);
             }
-
-            // One hybrid batch already uses every lane, and as many threads as the caller allows.
-            lock (job._cpuThreads)
+            else
             {
-                job.Apply(kernel, batch, threads);
+                sharing.Run(batch.InputLength, onGpu => job.Apply(onGpu ? kernel : null, batch, sharing.ThreadsForEachBatch));
             }
         }
     }

@@ -18,5 +18,7 @@ internal readonly record struct CipherShape(int BlockSize, int Rounds)
 
     public static CipherShape Of(in ExpandedKey.Lease key) => new(key.Engine.BlockSize, key.Schedule.Rounds);
 
+    public static CipherShape Of(int blockSize, int keySize) => new(blockSize, KeyExpansion.GetRounds(blockSize, keySize));
+
     private static Type Nest(Type round, Type last, int count) => count == 1 ? last : round.MakeGenericType(Nest(round, last, count - 1));
 }

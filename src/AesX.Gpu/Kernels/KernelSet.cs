@@ -17,6 +17,7 @@ internal sealed class KernelSet : IDisposable
     private readonly Accelerator _accelerator;
     private readonly MemoryBuffer1D<uint, ILGPU.Stride1D.Dense> _entries;
     private readonly ConcurrentDictionary<CipherShape, LoadedKernel> _checked = [];
+    private readonly Dictionary<CipherShape, GpuException> _refused = [];
     private readonly Lock _loading = new();
 
     public KernelSet(Accelerator accelerator, uint[] entries)
@@ -53,7 +54,7 @@ internal sealed class KernelSet : IDisposable
 
         lock (_loading)
         {
-            return _checked.GetOrAdd(shape, LoadAndCheck);
+            return _refused.TryGetValue(shape, out GpuException? refusal) ? throw new GpuException(refusal.Message, refusal) : _checked.GetOrAdd(shape, LoadAndCheck);
         }
     }
 
@@ -82,10 +83,10 @@ internal sealed class KernelSet : IDisposable
                 ? kernel
                 : throw new GpuException($"{_accelerator.Name} gave a wrong answer in its self-test, so it is not used. Its driver may be faulty.");
         }
-        catch (Exception exception)
+        catch (Exception exception) when (exception is not ThreadInterruptedException)
         {
             kernel?.Dispose();
-            throw GpuException.Because($"Cannot run this cipher on {_accelerator.Name}", exception);
+            throw _refused[shape] = GpuException.Because($"Cannot run this cipher on {_accelerator.Name}", exception);
         }
     }
 

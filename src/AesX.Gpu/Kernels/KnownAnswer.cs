@@ -9,7 +9,7 @@ namespace AesX.Gpu.Kernels;
 internal static unsafe class KnownAnswer
 {
     /// <summary>Several groups, and enough lookups to reach nearly every copy of every table entry.</summary>
-    private const int Length = 40_003;
+    private const int Length = 80_003;
 
     private const int Offset = 5;
 
@@ -27,13 +27,13 @@ internal static unsafe class KnownAnswer
             var keyStream = new KeyStream(key.Unshared, first, Offset);
             keyStream.AddOnCpu(source, destination, Length);
 
-            // Sixteen bytes at a time, and then one.
-            foreach (int start in (ReadOnlySpan<int>)[Offset, Offset + 1])
+            // Sixteen bytes at a time in several groups; then one at a time in one group, whose threads must loop.
+            foreach ((int start, int groups) in (ReadOnlySpan<(int, int)>)[(Offset, int.MaxValue), (Offset + 1, 1)])
             {
                 ArrayView<byte> view = buffer.View.BaseView.SubView(start, Length);
                 Array.Clear(actual);
                 view.CopyFromCPU(stream, input);
-                kernel.Enqueue(stream, keyStream, view, view);
+                kernel.Enqueue(stream, keyStream, view, view, groups);
                 view.CopyToCPU(stream, actual);
                 if (!actual.AsSpan().SequenceEqual(expected))
                 {

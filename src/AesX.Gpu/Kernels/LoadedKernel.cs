@@ -1,7 +1,6 @@
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using AesX.Backends;
-using AesX.Modes;
 using ILGPU;
 using ILGPU.Runtime;
 
@@ -10,15 +9,12 @@ namespace AesX.Gpu.Kernels;
 /// <summary>One shape's kernel on one device.</summary>
 internal abstract class LoadedKernel : IDisposable
 {
-    /// <summary>Keeps positions within 32 bits, and a launch within the time that a desktop's watchdog allows.</summary>
-    public const int LongestLaunch = 256 * 1024 * 1024;
-
     /// <summary>Takes over the kernel.</summary>
     public static LoadedKernel Create(CipherShape shape, Kernel kernel, ArrayView<uint> entries) =>
         (LoadedKernel)Activator.CreateInstance(typeof(LoadedKernel<>).MakeGenericType(shape.CipherType), shape, kernel, entries)!;
 
     /// <summary>The source is not empty.</summary>
-    public abstract void Enqueue(AcceleratorStream stream, KeyStream keyStream, ArrayView<byte> source, ArrayView<byte> destination);
+    public abstract void Enqueue(AcceleratorStream stream, KeyStream keyStream, ArrayView<byte> source, ArrayView<byte> destination, int mostGroups = int.MaxValue);
 
     /// <summary>The device must be idle.</summary>
     public abstract void Dispose();
@@ -54,14 +50,14 @@ internal sealed unsafe class LoadedKernel<TCipher> : LoadedKernel
             : 2);
     }
 
-    public override void Enqueue(AcceleratorStream stream, KeyStream keyStream, ArrayView<byte> source, ArrayView<byte> destination)
+    public override void Enqueue(AcceleratorStream stream, KeyStream keyStream, ArrayView<byte> source, ArrayView<byte> destination, int mostGroups = int.MaxValue)
     {
         using ScopedAcceleratorBinding binding = stream.BindScoped();
         try
         {
             for (long done = 0; done < source.Length;)
             {
-                done += LaunchFirstPart(stream, keyStream.Advance(done), source.SubView(done), destination.SubView(done));
+                done += LaunchFirstPart(stream, keyStream.Advance(done), source.SubView(done), destination.SubView(done), Math.Min(mostGroups, _residentGroups));
             }
         }
         finally
@@ -90,18 +86,16 @@ internal sealed unsafe class LoadedKernel<TCipher> : LoadedKernel
     private static bool IsAligned(ArrayView<byte> view, int skip) => (Location.Of(view).Address - skip) % Quad.Size == 0;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private int LaunchFirstPart(AcceleratorStream stream, KeyStream keyStream, ArrayView<byte> source, ArrayView<byte> destination)
+    private int LaunchFirstPart(AcceleratorStream stream, KeyStream keyStream, ArrayView<byte> source, ArrayView<byte> destination, int mostGroups)
     {
         TCipher cipher;
         try
         {
             keyStream.WriteCipher((byte*)&cipher);
-            int skip = (int)(keyStream.Offset % (uint)_blockSize);
-            long untilCarry = (long)Counter.BlocksUntilCarry((byte*)&cipher, _blockSize) * _blockSize;
-            int length = (int)Math.Min(source.Length, Math.Min(untilCarry, LongestLaunch) - skip);
+            int skip = keyStream.Skip, length = (int)Math.Min(source.Length, keyStream.LongestLaunch);
             int blocks = (skip + length + _blockSize - 1) / _blockSize;
             var extent = new Extent(skip, length, blocks, IsAligned(source, skip) && IsAligned(destination, skip));
-            var config = new KernelConfig(Math.Min(_residentGroups, (blocks + _groupSize - 1) / _groupSize), _groupSize);
+            var config = new KernelConfig(Math.Min(mostGroups, (blocks + _groupSize - 1) / _groupSize), _groupSize);
             lock (_arguments)
             {
                 _launch(stream, config, _entries, Place.Of(source), Place.Of(destination), extent, *&cipher);

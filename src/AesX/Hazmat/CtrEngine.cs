@@ -12,5 +12,8 @@ public abstract class CtrEngine
     {
     }
 
+    /// <summary>Fails now if the run would, for a format that reads or writes a header first.</summary>
+    internal abstract ValueTask PrepareAsync(int blockSize, int keySize, Transfer transfer);
+
     internal abstract ValueTask RunAsync(BlockCipher cipher, ReadOnlySpan<byte> initialCounter, long offset, Transfer transfer);
 }

@@ -30,9 +30,18 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
     public ValueTask<int> ReadAtLeastAsync(Stream source, Memory<byte> buffer, int minimum)
     {
         Cancellation.ThrowIfCancellationRequested();
-        return IsAsync
-            ? source.ReadAtLeastAsync(buffer, minimum, throwOnEndOfStream: false, Cancellation)
-            : new(source.ReadAtLeast(buffer.Span, minimum, throwOnEndOfStream: false));
+        if (IsAsync)
+        {
+            return source.ReadAtLeastAsync(buffer, minimum, throwOnEndOfStream: false, Cancellation);
+        }
+
+        int filled = 0;
+        for (int read; filled < minimum && (read = source.Read(buffer.Span[filled..])) > 0; filled += read)
+        {
+            Cancellation.ThrowIfCancellationRequested();
+        }
+
+        return new(filled);
     }
 
     /// <summary>Shorter only at the end of the stream.</summary>
