@@ -1,16 +1,27 @@
+using System.Globalization;
 using AesX.Benchmarks.Harness;
+using AesX.Benchmarks.Report;
+using AesX.Benchmarks.Running;
+using AesX.Benchmarks.Studies;
 using BenchmarkDotNet.Reports;
 using BenchmarkDotNet.Running;
 
-if (args is ["check"])
-{
-    return LiveBenchmark.CheckAll(SuiteConfig.Create());
-}
+// A report reads the same wherever it was made.
+CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = CultureInfo.InvariantCulture;
 
-if (args is [Interleaving.Command, .. string[] suites])
+return args switch
 {
-    return Interleaving.Run(SuiteConfig.Create(), suites);
-}
+    [ReportCommand.Name, .. string[] options] => ReportCommand.Run(options),
+    [Worker.Command, string study, string plan] => Worker.Run(study, plan),
+    [Worker.FootprintCommand, string study, string key] => Worker.PrintFootprint(study, key),
+    [Interleaving.Command, .. string[] suites] => Interleaving.Run(SuiteConfig.Create(), suites),
+    ["check"] => LiveBenchmark.CheckAll(SuiteConfig.Create()),
+    _ => RunBenchmarkDotNet(args),
+};
 
-Summary[] summaries = [.. BenchmarkSwitcher.FromAssembly(typeof(Program).Assembly).Run(args, SuiteConfig.Create())];
-return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;
+static int RunBenchmarkDotNet(string[] args)
+{
+    Type[] types = [.. typeof(Program).Assembly.GetExportedTypes().Where(type => LiveBenchmark.IsSuite(type) || type.IsSubclassOf(typeof(Study)))];
+    Summary[] summaries = [.. BenchmarkSwitcher.FromTypes(types).Run(args, SuiteConfig.Create())];
+    return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;
+}

@@ -27,10 +27,10 @@ public sealed record Measurement(string Study, string Work, string Subject, long
     /// <summary>The time of a call, in each sample.</summary>
     public IReadOnlyList<double> Nanoseconds { get; init; } = [];
 
-    /// <summary>The whole process's CPU time for a call, in each pass.</summary>
+    /// <summary>The whole process's CPU time for a call, in each of several samples.</summary>
     public IReadOnlyList<double>? CpuNanoseconds { get; init; }
 
-    /// <summary>The whole processor's energy for a call, in each pass.</summary>
+    /// <summary>The whole processor's energy for a call, in each of several samples.</summary>
     public IReadOnlyList<double>? Joules { get; init; }
 
     /// <summary>What a call allocates on the managed heap, on the calling thread.</summary>

@@ -17,6 +17,8 @@ internal sealed class AesXContender : IContender
         (_work, _cipher, _iv, _threads) = (work, cipher, iv, threads);
     }
 
+    public string Backend => _cipher.Backend;
+
     public void Run(ArraySegment<byte> source, ArraySegment<byte> destination)
     {
         switch (_work)

@@ -15,13 +15,15 @@ public enum GcmWork
 /// <summary>What the GCM contenders share. Decryption reads a real message in place of the source.</summary>
 internal sealed class GcmInputs
 {
+    private readonly byte[] _expectedTag = new byte[16];
+
     public GcmInputs(GcmWork work, int bytes)
     {
         Work = work;
         Ciphertext = new byte[bytes];
-        using var gcm = new AesGcm(Key, Tag.Length);
-        gcm.Encrypt(Nonce, Race.RandomBytes(bytes), Ciphertext, Tag);
-        ExpectedTag = [.. Tag];
+        using var gcm = new GcmCipher(Key);
+        gcm.Encrypt(Nonce, Race.RandomBytes(bytes), Ciphertext, _expectedTag);
+        Tag = work == GcmWork.Decrypt ? [.. _expectedTag] : new byte[_expectedTag.Length];
     }
 
     public GcmWork Work { get; }
@@ -33,9 +35,16 @@ internal sealed class GcmInputs
     public byte[] Ciphertext { get; }
 
     /// <summary>Written by encryption, and read by decryption.</summary>
-    public byte[] Tag { get; } = new byte[16];
+    public byte[] Tag { get; }
 
-    public byte[] ExpectedTag { get; }
+    /// <summary>After a contender's first call.</summary>
+    public void CheckTag()
+    {
+        if (!Tag.SequenceEqual(_expectedTag))
+        {
+            throw new InvalidOperationException("The tags disagree.");
+        }
+    }
 }
 
 internal sealed class AesXGcmContender : IContender
@@ -48,6 +57,8 @@ internal sealed class AesXGcmContender : IContender
         (_inputs, _cipher) = (inputs, new GcmCipher(inputs.Key));
         ProcessorClass.Confirm(_cipher.Backend);
     }
+
+    public string Backend => _cipher.Backend;
 
     public void Run(ArraySegment<byte> source, ArraySegment<byte> destination)
     {

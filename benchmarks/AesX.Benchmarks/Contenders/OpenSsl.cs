@@ -16,11 +16,16 @@ internal static unsafe partial class OpenSsl
     // Explicit, so that the resolver is set before the first call into the library.
     static OpenSsl() => NativeLibrary.SetDllImportResolver(typeof(OpenSsl).Assembly, (name, _, _) => name == Library ? Handle : 0);
 
-    public static bool IsAvailable => Handle != 0;
+    /// <summary>Why it cannot run here.</summary>
+    public static string? Missing =>
+        Handle != 0 ? null : GivenPath is null ? $"No libcrypto was found. Set {PathVariable} to its path." : $"The libcrypto that {PathVariable} names does not load.";
 
-    public static string Description => IsAvailable
-        ? $"// Peer: {Marshal.PtrToStringUTF8(GetVersion(0))}"
-        : $"// OpenSSL is left out: no libcrypto was found. Set {PathVariable} to its path.";
+    /// <summary>Such as "OpenSSL 3.0.19".</summary>
+    public static string Version => string.Join(' ', Marshal.PtrToStringUTF8(GetVersion(0))!.Split(' ').Take(2));
+
+    public static string Description => Missing ?? Version;
+
+    private static string? GivenPath => Environment.GetEnvironmentVariable(PathVariable) is { Length: > 0 } path ? path : null;
 
     public static void Check(int result)
     {
@@ -57,8 +62,8 @@ internal static unsafe partial class OpenSsl
     [LibraryImport(Library, EntryPoint = "OpenSSL_version")]
     private static partial nint GetVersion(int kind);
 
-    // A path that the user gave must load: falling back would time another version under its name.
-    private static nint Load() => Environment.GetEnvironmentVariable(PathVariable) is { Length: > 0 } path
-        ? NativeLibrary.Load(path)
-        : SystemNames.Select(name => NativeLibrary.TryLoad(name, out nint handle) ? handle : 0).FirstOrDefault(handle => handle != 0);
+    // A path that the user gave has no fallback, which would time another version under its name.
+    private static nint Load() => (GivenPath is { } path ? [path] : SystemNames)
+        .Select(name => NativeLibrary.TryLoad(name, out nint handle) && NativeLibrary.TryGetExport(handle, "OpenSSL_version", out _) ? handle : 0)
+        .FirstOrDefault(handle => handle != 0);
 }

@@ -30,7 +30,7 @@ internal static class Interleaving
         {
             if (ownJob is null)
             {
-                failed |= !RunInChild(job.Key, job.First().Job, suites);
+                failed |= !RunInChild(job.Key, suites);
             }
             else if (ownJob == job.Key)
             {
@@ -44,16 +44,10 @@ internal static class Interleaving
         return failed ? 1 : 0;
     }
 
-    // The runtime reads a job's switches only as it starts.
-    private static bool RunInChild(string name, Job job, string[] suites)
+    private static bool RunInChild(string job, string[] suites)
     {
-        bool isHosted = Path.GetFileNameWithoutExtension(Environment.ProcessPath) == "dotnet";
-        var start = new ProcessStartInfo(Environment.ProcessPath!, [.. isHosted ? Environment.GetCommandLineArgs()[..1] : [], Command, .. suites]) { Environment = { [JobVariable] = name } };
-        foreach (EnvironmentVariable variable in job.Environment.EnvironmentVariables ?? [])
-        {
-            start.Environment[variable.Key] = variable.Value;
-        }
-
+        ProcessStartInfo start = SelfProcess.Describe(ProcessorClass.All.Single(limit => limit.Id == job), [Command, .. suites]);
+        start.Environment[JobVariable] = job;
         using Process child = Process.Start(start)!;
         child.WaitForExit();
         return child.ExitCode == 0;

@@ -28,8 +28,10 @@ internal sealed class LiveBenchmark : IDisposable
 
     public Action Run { get; }
 
+    public static bool IsSuite(Type type) => type is { IsClass: true, IsAbstract: false } && type.Namespace == typeof(Suites.Suite).Namespace;
+
     public static IEnumerable<BenchmarkCase> List(IConfig config) => typeof(LiveBenchmark).Assembly.GetExportedTypes()
-        .Where(type => type is { IsClass: true, IsAbstract: false })
+        .Where(IsSuite)
         .SelectMany(type => BenchmarkConverter.TypeToBenchmarks(type, config).BenchmarksCases);
 
     /// <summary>Calls every benchmark once, untimed.</summary>

@@ -1,48 +1,102 @@
+using System.Runtime.InteropServices;
+using System.Runtime.Intrinsics;
+using System.Runtime.Intrinsics.X86;
 using BenchmarkDotNet.Configs;
 using BenchmarkDotNet.Jobs;
 
 namespace AesX.Benchmarks.Harness;
 
-/// <summary>Jobs that hide instruction sets from .NET and OpenSSL. They limit this processor; they do not imitate another.</summary>
-internal static class ProcessorClass
+/// <summary>Settings that hide instruction sets from .NET and OpenSSL. They limit this processor; they do not imitate another.</summary>
+/// <param name="Id">The job's name.</param>
+/// <param name="Description">What is left.</param>
+/// <param name="Settings">Environment variables, as NAME=VALUE with spaces between.</param>
+/// <param name="Backend">What the name of AesX's back end must contain.</param>
+/// <param name="IsInEffect">Whether this process is so limited.</param>
+internal sealed record ProcessorClass(string Id, string Description, string Settings, string Backend, Func<bool> IsInEffect)
 {
-    private const string ExpectedBackend = "AESX_BENCHMARK_BACKEND";
+    private const string Variable = "AESX_BENCHMARK_CLASS";
+    private const string NoAvx = "DOTNET_EnableAVX=0 DOTNET_EnableGFNI=0";
+    private const string NoAes = $"{NoAvx} DOTNET_EnableAES=0 DOTNET_EnableArm64Aes=0 OPENSSL_ia32cap=~0x200000200000000 OPENSSL_armcap=1";
+    private const long HeapLimit = 1_000_000_000;
 
-    public static Job Native => SuiteConfig.BaseJob.WithId("Native");
+    public static ProcessorClass Native { get; } = new("Native", "no limit", "", "", () => true);
 
-    public static Job WithoutGfni => SuiteConfig.BaseJob.WithId("NoGfni").WithEnvironmentVariables(
-        new("DOTNET_EnableAVX512", "0"), new("DOTNET_EnableGFNI", "0"));
+    public static ProcessorClass WithoutGfni { get; } = new(
+        "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0", "x86-aesni", () => Avx2.IsSupported && !Avx512F.IsSupported && !Gfni.IsSupported)
+    {
+        Missing = Avx2.IsSupported && Aes.IsSupported ? null : "The processor lacks AVX2 or AES-NI.",
+    };
 
     /// <summary>Without AVX2 the carry-less multiply has 128 bits, as on x86 before Ice Lake and Zen 3.</summary>
-    public static Job WithNarrowMultiply => SuiteConfig.BaseJob.WithId("Clmul128").WithEnvironmentVariables(
-        new("DOTNET_EnableAVX2", "0"), new(ExpectedBackend, "x86-aesni x86-aesni+pclmul-128 arm-aes arm-aes+pmull"));
+    public static ProcessorClass WithNarrowMultiply { get; } = new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", "-aes", () => !Pclmulqdq.V256.IsSupported);
 
-    public static Job WithoutAes => SuiteConfig.BaseJob.WithId("NoAes").WithEnvironmentVariables(
-        new("DOTNET_EnableAES", "0"), new("DOTNET_EnableArm64Aes", "0"), new("DOTNET_EnableAVX", "0"), new("DOTNET_EnableGFNI", "0"),
-        new("OPENSSL_ia32cap", "~0x200000200000000"), new("OPENSSL_armcap", "1"), new(ExpectedBackend, "portable-128"));
+    public static ProcessorClass WithoutAvx { get; } = new("NoAvx", "SSE and AES-NI", NoAvx, "x86-aesni", () => !Avx.IsSupported)
+    {
+        Missing = Aes.IsSupported ? null : "The processor lacks AES-NI.",
+    };
+
+    public static ProcessorClass WithoutAes { get; } = new("NoAes", "128-bit vectors, no AES", NoAes, "portable-128", () => !Avx.IsSupported)
+    {
+        Missing = Vector128.IsHardwareAccelerated ? null : "The runtime has no vector instructions here.",
+    };
+
+    public static ProcessorClass WithoutSimd { get; } = new("NoSimd", "no vectors", "DOTNET_EnableHWIntrinsic=0", "portable-64", () => !Vector128.IsHardwareAccelerated);
+
+    public static ProcessorClass Smallest { get; } = new(
+        "Smallest", "no AES, 1 core, 1 GB heap", $"{NoAes} DOTNET_PROCESSOR_COUNT=1 DOTNET_GCHeapHardLimit={HeapLimit:X}", "portable",
+        () => Environment.ProcessorCount == 1 && GC.GetGCMemoryInfo().TotalAvailableMemoryBytes <= HeapLimit * 1.01)
+    {
+        HasOneCore = true,
+    };
+
+    public static ProcessorClass ThirtyTwoBits { get; } = new("Bits32", "32-bit, no AES", NoAes, "portable", () => RuntimeInformation.ProcessArchitecture == Architecture.X86)
+    {
+        Host = Environment.Is64BitProcess ? SelfProcess.Find32BitHost() : null,
+        Missing = !Environment.Is64BitProcess && X86Base.IsSupported || SelfProcess.Find32BitHost() is not null
+            ? null
+            : "No 32-bit x86 runtime can run this build. .NET has one only for Windows.",
+    };
+
+    public static IReadOnlyList<ProcessorClass> All { get; } = [Native, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutSimd, Smallest, ThirtyTwoBits];
+
+    /// <summary>The class that this process was started for.</summary>
+    public static ProcessorClass Current => All.SingleOrDefault(limit => limit.Id == Environment.GetEnvironmentVariable(Variable)) ?? Native;
+
+    /// <summary>Why this machine cannot be so limited.</summary>
+    public string? Missing { get; private init; }
+
+    public bool HasOneCore { get; private init; }
+
+    /// <summary>Another <c>dotnet</c> to run under.</summary>
+    public string? Host { get; private init; }
+
+    public IEnumerable<EnvironmentVariable> Variables =>
+        from setting in $"{Variable}={Id} {Settings}".Split(' ', StringSplitOptions.RemoveEmptyEntries)
+        let parts = setting.Split('=')
+        select new EnvironmentVariable(parts[0], parts[1]);
 
     /// <summary>A runtime that ignored a switch would otherwise have the wrong code timed under the job's name.</summary>
     public static void Confirm(string backend)
     {
         Console.WriteLine($"// AesX back end: {backend}");
-        if (Environment.GetEnvironmentVariable(ExpectedBackend) is { } expected && !expected.Split(' ').Contains(backend))
+        if (!Current.IsInEffect() || !backend.Contains(Current.Backend, StringComparison.Ordinal))
         {
-            throw new InvalidOperationException($"This job is for the {expected} back end, but got {backend}.");
+            throw new InvalidOperationException($"The limit '{Current.Description}' is not in effect. The back end is {backend}.");
         }
     }
 
-    internal sealed class WithAndWithoutGfniConfig : ManualConfig
+    public Job ToJob() => SuiteConfig.BaseJob.WithEnvironmentVariables([.. Variables]).WithId(Id);
+
+    /// <summary>Adds a job for each class that BenchmarkDotNet can start here.</summary>
+    internal abstract class Jobs : ManualConfig
     {
-        public WithAndWithoutGfniConfig() => AddJob(Native, WithoutGfni);
+        protected Jobs(params IEnumerable<ProcessorClass> classes) =>
+            AddJob([.. classes.Where(limit => limit is { Missing: null, Host: null }).Select(limit => limit.ToJob())]);
     }
 
-    internal sealed class WideAndNarrowMultiplyConfig : ManualConfig
-    {
-        public WideAndNarrowMultiplyConfig() => AddJob(Native, WithNarrowMultiply);
-    }
+    internal sealed class WithAndWithoutGfniConfig() : Jobs(Native, WithoutGfni);
 
-    internal sealed class WithoutAesConfig : ManualConfig
-    {
-        public WithoutAesConfig() => AddJob(WithoutAes);
-    }
+    internal sealed class WideAndNarrowMultiplyConfig() : Jobs(Native, WithNarrowMultiply);
+
+    internal sealed class WithoutAesConfig() : Jobs(WithoutAes);
 }

@@ -8,15 +8,11 @@ internal sealed class Race(int bytes) : IDisposable
     private const int CacheLine = 64;
 
     private readonly List<IContender> _contenders = [];
-    private readonly ArraySegment<byte> _source = AllocateAligned(RandomBytes(bytes));
-    private readonly ArraySegment<byte> _destination = AllocateAligned(new byte[bytes]);
+    private readonly ArraySegment<byte> _source = FillRandomly(AllocateAligned(bytes));
+    private readonly ArraySegment<byte> _destination = AllocateAligned(bytes);
 
-    public static byte[] RandomBytes(int length)
-    {
-        byte[] random = new byte[length];
-        new Random(length).NextBytes(random);
-        return random;
-    }
+    /// <summary>The same for a length on every call, and the same as a race's source.</summary>
+    public static byte[] RandomBytes(int length) => FillRandomly(new byte[length]).Array!;
 
     /// <summary>Admits a contender whose output equals that of an independent one.</summary>
     public IContender Enter(IContender contender, IContender oracle)
@@ -35,15 +31,27 @@ internal sealed class Race(int bytes) : IDisposable
 
     public void Dispose() => _contenders.ForEach(contender => contender.Dispose());
 
-    // Each benchmark has a process of its own, and chance alignment would favour one of them.
-    private static unsafe ArraySegment<byte> AllocateAligned(byte[] content)
+    // A seeded generator is too slow for a gigabyte, so long data repeats, with a prime period.
+    private static ArraySegment<byte> FillRandomly(ArraySegment<byte> bytes)
     {
-        byte[] pinned = GC.AllocateArray<byte>(content.Length + CacheLine, pinned: true);
+        const int Period = 65_537;
+        Span<byte> first = bytes.AsSpan(0, Math.Min(bytes.Count, Period));
+        new Random(bytes.Count).NextBytes(first);
+        for (int start = Period; start < bytes.Count; start += Period)
+        {
+            first[..Math.Min(Period, bytes.Count - start)].CopyTo(bytes.AsSpan(start));
+        }
+
+        return bytes;
+    }
+
+    // Chance alignment would favour one contender.
+    private static unsafe ArraySegment<byte> AllocateAligned(int length)
+    {
+        byte[] pinned = GC.AllocateArray<byte>(length + CacheLine, pinned: true);
         fixed (byte* start = pinned)
         {
-            var aligned = new ArraySegment<byte>(pinned, (int)(-(nint)start & (CacheLine - 1)), content.Length);
-            content.CopyTo(aligned.AsSpan());
-            return aligned;
+            return new ArraySegment<byte>(pinned, (int)(-(nint)start & (CacheLine - 1)), length);
         }
     }
 }

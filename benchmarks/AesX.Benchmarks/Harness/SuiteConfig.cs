@@ -3,6 +3,7 @@ using BenchmarkDotNet.Configs;
 using BenchmarkDotNet.Diagnosers;
 using BenchmarkDotNet.Filters;
 using BenchmarkDotNet.Jobs;
+using BenchmarkDotNet.Reports;
 using Perfolizer.Horology;
 
 namespace AesX.Benchmarks.Harness;
@@ -19,14 +20,15 @@ internal static class SuiteConfig
     {
         if (!Interleaving.IsChild)
         {
-            Console.WriteLine(OpenSsl.Description);
+            Console.WriteLine($"// The OpenSSL peer: {OpenSsl.Description}");
         }
 
         return DefaultConfig.Instance
             .AddJob(BaseJob.AsDefault())
             .AddDiagnoser(new MemoryDiagnoser(new MemoryDiagnoserConfig(displayGenColumns: false)))
-            .AddColumn(new ThroughputColumn())
+            .AddColumn(RateColumn.OfOneRow, RateColumn.Throughput, RateColumn.AverageDataRate)
+            .WithSummaryStyle(SummaryStyle.Default.WithMaxParameterColumnWidth(100))
             .HideColumns("EnvironmentVariables", "Alloc Ratio")
-            .AddFilter(new SimpleFilter(benchmark => OpenSsl.IsAvailable || !benchmark.Descriptor.HasCategory(NeedsOpenSsl)));
+            .AddFilter(new SimpleFilter(benchmark => OpenSsl.Missing is null || !benchmark.Descriptor.HasCategory(NeedsOpenSsl)));
     }
 }

@@ -33,15 +33,7 @@ public abstract class GcmSuite : Suite
     private void Enter(Func<GcmInputs, IContender> contender, Func<GcmInputs, IContender> oracle)
     {
         var inputs = new GcmInputs(Work, Bytes);
-        if (Work != GcmWork.Decrypt)
-        {
-            Array.Clear(inputs.Tag);
-        }
-
         Enter(Bytes, contender(inputs), oracle(new GcmInputs(Work, Bytes)));
-        if (!inputs.Tag.SequenceEqual(inputs.ExpectedTag))
-        {
-            throw new InvalidOperationException("The tags disagree.");
-        }
+        inputs.CheckTag();
     }
 }

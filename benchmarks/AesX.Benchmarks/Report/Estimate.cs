@@ -1,0 +1,32 @@
+namespace AesX.Benchmarks.Report;
+
+/// <summary>A positive quantity with its error bar. Arithmetic takes the worst case of the bars, and a missing operand gives a missing result.</summary>
+internal readonly record struct Estimate(double Value, double Low, double High)
+{
+    public static implicit operator Estimate(double exact) => new(exact, exact, exact);
+
+    public static Estimate operator +(Estimate left, Estimate right) => new(left.Value + right.Value, left.Low + right.Low, left.High + right.High);
+
+    public static Estimate operator *(Estimate left, Estimate right) => new(left.Value * right.Value, left.Low * right.Low, left.High * right.High);
+
+    public static Estimate operator /(Estimate left, Estimate right) => new(left.Value / right.Value, left.Low / right.High, left.High / right.Low);
+
+    /// <summary>The median, with the middle half of the samples as its bar.</summary>
+    public static Estimate? Of(IReadOnlyList<double>? samples)
+    {
+        double[] sorted = [.. (samples ?? []).Order()];
+        double Quantile(double share)
+        {
+            double position = share * (sorted.Length - 1);
+            return double.Lerp(sorted[(int)position], sorted[(int)Math.Ceiling(position)], position % 1);
+        }
+
+        return sorted.Length == 0 ? null : new Estimate(Quantile(0.5), Quantile(0.25), Quantile(0.75));
+    }
+
+    /// <summary>This one's part of the sum of it and the rest.</summary>
+    public static Estimate? Share(Estimate? part, Estimate? rest) => 1 / (1 + (rest / part));
+
+    /// <summary>One minus this fraction.</summary>
+    public Estimate Complement() => new(1 - Value, 1 - High, 1 - Low);
+}

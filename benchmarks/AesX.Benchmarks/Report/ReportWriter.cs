@@ -1,0 +1,111 @@
+using System.Globalization;
+using AesX.Benchmarks.Results;
+using CsvHelper;
+using CsvHelper.Configuration;
+using Markdig;
+using Markdig.Extensions.AutoIdentifiers;
+using Markdig.Syntax;
+using Markdig.Syntax.Inlines;
+
+namespace AesX.Benchmarks.Report;
+
+/// <summary>Writes the numbers, the Markdown, and the same as one HTML file.</summary>
+internal static class ReportWriter
+{
+    public const string HtmlName = "index.html", MarkdownName = "README.md", JsonName = "results.json", CsvName = "results.csv", FigureFolder = "plots";
+
+    private const string Style = """
+        body { font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
+        h2 { margin-top: 3rem; border-bottom: 1px solid #d1d9e0; }
+        table { display: block; overflow-x: auto; border-collapse: collapse; margin: 1.2rem 0; font-size: 14px; font-variant-numeric: tabular-nums; }
+        th, td { border: 1px solid #d1d9e0; padding: .3rem .6rem; text-align: left; }
+        th, tr:nth-child(even) { background: #f6f8fa; }
+        img { max-width: 100%; }
+        """;
+
+    private static readonly string[] OwnNames = [HtmlName, MarkdownName, CsvName, JsonName];
+
+    /// <summary>A project's own README or index must not be lost to a mistyped directory.</summary>
+    public static void RequireNoStrangers(string directory)
+    {
+        string json = Path.Combine(directory, JsonName);
+        if (File.Exists(json))
+        {
+            ResultFile.Read(json);
+        }
+        else if (OwnNames.Select(name => Path.Combine(directory, name)).FirstOrDefault(File.Exists) is { } stranger)
+        {
+            throw new IOException($"'{stranger}' is not part of a report, and would be replaced. Choose another directory.");
+        }
+    }
+
+    public static void Write(string directory, IReadOnlyList<Run> runs)
+    {
+        ResultFile.Write(Path.Combine(directory, JsonName), runs);
+        WriteCsv(Path.Combine(directory, CsvName), runs);
+        Page page = ReportBuilder.Build(runs);
+        Directory.CreateDirectory(Path.Combine(directory, FigureFolder));
+        foreach ((string path, byte[] picture) in page.Figures)
+        {
+            File.WriteAllBytes(Path.Combine(directory, path), picture);
+        }
+
+        File.WriteAllText(Path.Combine(directory, MarkdownName), page.ToString());
+        File.WriteAllText(Path.Combine(directory, HtmlName), ToHtml(page));
+    }
+
+    private static string ToHtml(Page page)
+    {
+        MarkdownPipeline pipeline = new MarkdownPipelineBuilder().UsePipeTables().UseAutoIdentifiers(AutoIdentifierOptions.GitHub).DisableHtml().Build();
+        MarkdownDocument document = Markdown.Parse(page.ToString(), pipeline);
+        foreach (LinkInline image in document.Descendants<LinkInline>().Where(link => link.IsImage))
+        {
+            image.Url = $"data:image/png;base64,{Convert.ToBase64String(page.Figures[image.Url!])}";
+        }
+
+        return $"""
+            <!doctype html>
+            <html lang="en">
+            <meta charset="utf-8">
+            <meta name="viewport" content="width=device-width">
+            <title>AesX benchmarks</title>
+            <style>
+            {Style}
+            </style>
+            {document.ToHtml(pipeline)}</html>
+
+            """;
+    }
+
+    private static void WriteCsv(string path, IReadOnlyList<Run> runs)
+    {
+        static double? Short(double? value) => value is { } known ? Measurement.Round(known) : null;
+        using var csv = new CsvWriter(new StreamWriter(path), new CsvConfiguration(CultureInfo.InvariantCulture) { NewLine = "\n" });
+        csv.WriteRecords(
+            from pair in runs.Index()
+            from result in pair.Item.Measurements
+            let time = result.Time()
+            select new
+            {
+                Machine = pair.Index + 1,
+                result.Study,
+                result.Work,
+                result.Subject,
+                result.Job,
+                result.Bytes,
+                result.BufferBytes,
+                result.Threads,
+                result.Backend,
+                Samples = result.Nanoseconds.Count,
+                MedianNanoseconds = Short(time?.Value),
+                LowerQuartileNanoseconds = Short(time?.Low),
+                UpperQuartileNanoseconds = Short(time?.High),
+                GBPerSecond = Short(result.Rate()?.Value),
+                CpuSecondsPerGB = Short(result.CpuSecondsPerGB()?.Value),
+                JoulesPerGB = Short(result.JoulesPerGB()?.Value),
+                result.AllocatedBytes,
+                result.FootprintBytes,
+                result.Missing,
+            });
+    }
+}

@@ -1,0 +1,30 @@
+using AesX.Benchmarks.Results;
+
+namespace AesX.Benchmarks.Report;
+
+/// <summary>One study's measurements from one run.</summary>
+internal sealed class StudyData(Run run, string study)
+{
+    private readonly ILookup<string, Measurement> _byKey = run.Measurements.ToLookup(result => result.Key);
+
+    public Machine Machine => run.Machine;
+
+    public IReadOnlyList<Measurement> All { get; } = [.. run.Measurements.Where(result => result.Study == study)];
+
+    public IReadOnlyList<long> Sizes => [.. All.Select(result => result.Bytes).Distinct().Order()];
+
+    public Measurement? Find(string work, string subject, long bytes, string? job = null, int? threads = null, int? buffer = null) =>
+        _byKey[new Measurement(study, work, subject, bytes) { Job = job, Threads = threads, BufferBytes = buffer }.Key].FirstOrDefault();
+}
+
+internal static class Measurements
+{
+    public static Estimate? Time(this Measurement? result) => Estimate.Of(result?.Nanoseconds);
+
+    /// <summary>In GB/s.</summary>
+    public static Estimate? Rate(this Measurement? result) => (Estimate?)(double?)result?.Bytes / result.Time();
+
+    public static Estimate? CpuSecondsPerGB(this Measurement? result) => Estimate.Of(result?.CpuNanoseconds) / (double?)result?.Bytes;
+
+    public static Estimate? JoulesPerGB(this Measurement? result) => Estimate.Of(result?.Joules) * 1e9 / (double?)result?.Bytes;
+}

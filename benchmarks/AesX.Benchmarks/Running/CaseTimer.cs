@@ -1,0 +1,101 @@
+using System.Diagnostics;
+using AesX.Benchmarks.Studies;
+using BenchmarkDotNet.Attributes;
+using BenchmarkDotNet.Configs;
+using BenchmarkDotNet.Engines;
+using BenchmarkDotNet.Jobs;
+using BenchmarkDotNet.Loggers;
+using BenchmarkDotNet.Running;
+using BenchmarkDotNet.Toolchains.InProcess.NoEmit;
+using Measurement = AesX.Benchmarks.Results.Measurement;
+
+namespace AesX.Benchmarks.Running;
+
+/// <summary>Times a case with BenchmarkDotNet in this process, after a warm-up that also reads its use of resources.</summary>
+public class CaseTimer
+{
+    private const int FewestSamples = 3;
+
+    /// <summary>A slow call gets fewer samples, and a very slow one has its resources read only once.</summary>
+    private static readonly TimeSpan Slow = TimeSpan.FromSeconds(0.1), VerySlow = TimeSpan.FromSeconds(0.6);
+
+    private static readonly EnergyCounter? Energy = EnergyCounter.Find();
+
+    // BenchmarkDotNet makes the instance itself.
+    private static Action? s_current;
+
+    private readonly Action _run = s_current!;
+
+    [Benchmark]
+    public void Run() => _run();
+
+    /// <param name="id">What is timed.</param>
+    /// <param name="workload">The same, set up.</param>
+    /// <param name="plan">How thoroughly.</param>
+    /// <param name="isCold">Whether the JIT may not have seen this code, or the scheduler has yet to spread its threads.</param>
+    internal static Measurement Measure(Measurement id, Workload workload, Plan plan, bool isCold)
+    {
+        Usage warmUp = Use(workload.Run, plan.IterationTime * (isCold ? 10 : 1));
+        Usage[] usages = warmUp.Nanoseconds > VerySlow.TotalNanoseconds || plan == Plan.Dry ? [warmUp] : [.. Enumerable.Range(0, FewestSamples).Select(_ => Use(workload.Run, plan.IterationTime))];
+        double nanoseconds = usages.Min(usage => usage.Nanoseconds);
+        int iterations = nanoseconds > Slow.TotalNanoseconds ? Math.Min(plan.Iterations, FewestSamples) : plan.Iterations;
+
+        // A coarse counter may not have moved.
+        double[]? Counted(Func<Usage, double> counter) => usages.All(usage => counter(usage) > 0) ? [.. usages.Select(counter).Select(Measurement.Round)] : null;
+        return id with
+        {
+            Backend = workload.Backend,
+            Nanoseconds = Time(workload.Run, iterations, callsInEach: Math.Max(1, (long)(plan.IterationTime.TotalNanoseconds / nanoseconds))),
+            AllocatedBytes = Math.Round(usages.Min(usage => usage.AllocatedBytes)),
+            CpuNanoseconds = Counted(usage => usage.CpuNanoseconds),
+            Joules = Counted(usage => usage.Joules),
+        };
+    }
+
+    private static double[] Time(Action run, int iterations, long callsInEach)
+    {
+        s_current = run;
+        Job job = Job.Default.WithToolchain(new InProcessNoEmitToolchain(TimeSpan.FromHours(1), logOutput: false))
+            .WithStrategy(RunStrategy.Monitoring).WithWarmupCount(0).WithIterationCount(iterations).WithInvocationCount(callsInEach).WithUnrollFactor(1).WithGcForce(false);
+        DirectoryInfo artifacts = Directory.CreateTempSubdirectory("aesx-benchmarks-");
+        try
+        {
+            IConfig config = ManualConfig.CreateEmpty().AddJob(job).AddLogger(NullLogger.Instance).WithArtifactsPath(artifacts.FullName).WithOptions(ConfigOptions.DisableLogFile);
+            double[] times =
+            [
+                .. from report in BenchmarkRunner.Run<CaseTimer>(config).Reports
+                   from sample in report.AllMeasurements
+                   where sample is { IterationMode: IterationMode.Workload, IterationStage: IterationStage.Actual }
+                   select Measurement.Round(Math.Max(1, sample.Nanoseconds) / sample.Operations),
+            ];
+            return times.Length == iterations ? times : throw new InvalidOperationException("BenchmarkDotNet did not finish the case.");
+        }
+        finally
+        {
+            s_current = null;
+            artifacts.Delete(recursive: true);
+        }
+    }
+
+    // The count grows, so that reading the clock adds next to nothing.
+    private static Usage Use(Action run, TimeSpan duration)
+    {
+        long[]? energy = Energy?.Read();
+        TimeSpan cpu = Environment.CpuUsage.TotalTime;
+        long allocated = GC.GetAllocatedBytesForCurrentThread(), start = Stopwatch.GetTimestamp(), calls = 0;
+        for (long goal = 1; calls == 0 || Stopwatch.GetElapsedTime(start) < duration; goal += (goal / 8) + 1)
+        {
+            for (; calls < goal; calls++)
+            {
+                run();
+            }
+        }
+
+        return new Usage(
+            Math.Max(1, Stopwatch.GetElapsedTime(start).TotalNanoseconds) / calls, (double)(GC.GetAllocatedBytesForCurrentThread() - allocated) / calls,
+            (Environment.CpuUsage.TotalTime - cpu).TotalNanoseconds / calls, (Energy?.JoulesSince(energy!) ?? 0) / calls);
+    }
+
+    /// <summary>For one call.</summary>
+    private readonly record struct Usage(double Nanoseconds, double AllocatedBytes, double CpuNanoseconds, double Joules);
+}

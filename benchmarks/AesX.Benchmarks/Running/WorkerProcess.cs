@@ -1,0 +1,62 @@
+using System.Diagnostics;
+using AesX.Benchmarks.Harness;
+using AesX.Benchmarks.Results;
+using AesX.Benchmarks.Studies;
+
+namespace AesX.Benchmarks.Running;
+
+/// <summary>The coordinator's side of a <see cref="Worker"/>. One that crashes costs a case, and is started again.</summary>
+internal sealed class WorkerProcess(Plan plan, ProcessorClass limit, string study) : IDisposable
+{
+    private Process? _process;
+    private Task<string>? _errors;
+
+    public Measurement Measure(Measurement id)
+    {
+        try
+        {
+            _process ??= Start();
+            _process.StandardInput.WriteLine(id.Key);
+            while (_process.StandardOutput.ReadLine() is { } line)
+            {
+                if (line.StartsWith(Worker.AnswerPrefix, StringComparison.Ordinal))
+                {
+                    return ResultFile.FromLine(line[Worker.AnswerPrefix.Length..]);
+                }
+            }
+        }
+        catch (IOException)
+        {
+            // It had ended before it was asked.
+        }
+
+        _process!.WaitForExit();
+        string reason = $"{Coordinator.FailurePrefix}Its process ended with code {_process.ExitCode}. {_errors!.Result.Trim().Split('\n')[0]}".Trim();
+        Dispose();
+        return id with { Missing = reason };
+    }
+
+    public void Dispose()
+    {
+        if (_process is { HasExited: false })
+        {
+            _process.StandardInput.Close();
+            _process.WaitForExit();
+        }
+
+        _process?.Dispose();
+        _process = null;
+    }
+
+    private Process Start()
+    {
+        ProcessStartInfo start = SelfProcess.Describe(limit, Worker.Command, study, plan.Name);
+        start.RedirectStandardInput = start.RedirectStandardOutput = start.RedirectStandardError = true;
+
+        // The JIT puts off optimising for as long as new code keeps arriving, which would outlast a short warm-up.
+        start.Environment["DOTNET_TC_CallCountingDelayMs"] = "0";
+        Process process = Process.Start(start)!;
+        _errors = process.StandardError.ReadToEndAsync();
+        return process;
+    }
+}

@@ -1,0 +1,143 @@
+using System.Diagnostics;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using AesX.Benchmarks.Harness;
+using AesX.Benchmarks.Running;
+using AesX.Benchmarks.Studies;
+
+namespace AesX.Benchmarks.Tests;
+
+/// <summary>Dry runs of the real program. Nothing here depends on a time.</summary>
+public sealed class ReportTests : IDisposable
+{
+    private readonly DirectoryInfo _folder = Directory.CreateTempSubdirectory("aesx-report-");
+    private readonly Dictionary<string, string> _variables = [];
+
+    private IReadOnlyList<Run> Runs => ResultFile.Read(PathOf(ReportWriter.JsonName));
+
+    public void Dispose() => _folder.Delete(recursive: true);
+
+    [Fact]
+    public void ADryRunGivesACompleteReport()
+    {
+        foreach (Study study in Study.All)
+        {
+            Report("--dry", "--study", study.Name).AssertDone();
+        }
+
+        IReadOnlyList<Measurement> results = Assert.Single(Runs).Measurements;
+        StudyCase[] cases = [.. Study.All.SelectMany(study => study.ListCases()).Where(found => found.Id.Bytes <= Plan.Dry.LargestData)];
+        Assert.Equal(cases.Select(found => (found.Id.Key, found.Id.Missing)), results.Select(result => (result.Key, result.Missing)));
+        Assert.Equal(results.Count + 1, File.ReadAllLines(PathOf(ReportWriter.CsvName)).Length);
+        Assert.All(cases.Zip(results).Where(pair => pair.Second.Missing is null), pair => Assert.Contains(pair.First.Limit.Backend, pair.Second.Backend));
+        if (Prerequisite.IsStrict)
+        {
+            Assert.Equal(
+                [ProcessorClass.ThirtyTwoBits.Missing, "libsodium has AES only as GCM.", ".NET has no CTR."], results.Select(result => result.Missing).OfType<string>().Distinct().OrderDescending(StringComparer.OrdinalIgnoreCase));
+        }
+
+        string html = File.ReadAllText(PathOf(ReportWriter.HtmlName)), markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));
+        string[] pictures = [.. Regex.Matches(markdown, @"\]\((plots/[^)]+)\)").Select(match => match.Groups[1].Value)];
+        Assert.Equal(21, pictures.Length);
+        Assert.All(pictures, picture => Assert.Contains($"src=\"data:image/png;base64,{Convert.ToBase64String(File.ReadAllBytes(PathOf(picture)))}\"", html));
+        Assert.DoesNotMatch("(src|href)=\"(?!data:|#)", html);
+        Assert.Equal(Regex.Count(markdown, @"(?m)^\| --- "), Regex.Count(html, "<table>"));
+        Assert.All(ReportBuilder.Sections, section => Assert.Contains($"<h2 id=\"{section.Anchor}\">", html));
+        Assert.DoesNotMatch(@"NaN|Infinity|∞|Not run|\*\*Holds|\*\*Does not hold", markdown);
+    }
+
+    [Fact]
+    public void AStoppedRunResumes()
+    {
+        Report("--dry", "--study", "co-design").AssertDone();
+        IReadOnlyList<Measurement> first = Runs[0].Measurements;
+        string[] lines = File.ReadAllLines(PathOf(Journal.FileName));
+        File.WriteAllText(PathOf(Journal.FileName), string.Join('\n', [.. lines[..4], lines[4][..20]]));
+
+        Assert.Contains($"has 3 of {first.Count}", Report("--dry", "--study", "co-design").AssertDone().Text);
+
+        Assert.Equal(first.Take(3).Select(ResultFile.ToLine), Runs[0].Measurements.Take(3).Select(ResultFile.ToLine));
+        Assert.Equal(first.Select(result => result.Key), File.ReadLines(PathOf(Journal.FileName)).Skip(1).Select(line => ResultFile.FromLine(line).Key));
+        AssertFails(Report("--quick", "--study", "co-design"), 1, "another kind");
+    }
+
+    [Fact]
+    public void WhatTheMachineLacksIsARowWithItsReason()
+    {
+        Prerequisite.Linux();
+        (_variables["OCL_ICD_VENDORS"], _variables["CUDA_VISIBLE_DEVICES"], _variables["AESX_OPENSSL"]) = (PathOf("nothing"), "-1", PathOf("nothing"));
+        (_variables["DOTNET_EnableAES"], _variables["DOTNET_EnableArm64Aes"], _variables["DOTNET_PROCESSOR_COUNT"]) = ("0", "0", "1");
+
+        Report("--dry", "--study", "heterogeneous", "--study", "co-design", "--study", "peers", "--study", "multicore").AssertDone();
+
+        string markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));
+        Assert.All(["| No GPU was found", "| The libcrypto that AESX", "| The processor has no AES instructions. |", "| needs a second core |"], reason => Assert.Contains(reason, markdown));
+    }
+
+    [Fact]
+    public void ImportsStandBesideEachOther()
+    {
+        Run made = MadeUpRun.Create(_ => 1), gpuCheck = made with { Measurements = [.. made.Measurements.Where(result => result.Study == "heterogeneous")] };
+        ResultFile.Write(PathOf("a.json"), gpuCheck);
+        ResultFile.Write(PathOf("b.json"), gpuCheck with { Machine = made.Machine with { Device = "<script>Other card" } });
+
+        Report("--no-run", "--import", PathOf("a.json"), "--import", PathOf("b.json")).AssertDone();
+
+        Assert.Equal(["Card", "<script>Other card"], Runs.Select(run => run.Machine.Device));
+        Assert.Contains("<td>&lt;script&gt;Other card</td>", File.ReadAllText(PathOf(ReportWriter.HtmlName)));
+        Assert.True(File.Exists(PathOf("plots/2-heterogeneous-buffer.png")));
+    }
+
+    [Theory]
+    [InlineData("")]
+    [InlineData("null")]
+    [InlineData("""{"format":"other","runs":[]}""")]
+    [InlineData("""{"format":"aesx-benchmarks-1"}""")]
+    [InlineData("""{"format":"aesx-benchmarks-1","runs":[null]}""")]
+    [InlineData("""
+        {"format":"aesx-benchmarks-1","runs":[{"machine":{"processor":"","threads":1,"system":"","runtime":"","backend":""},"date":"2000-01-01","command":"",
+        "measurements":[{"study":"peers","work":"w","subject":"s","bytes":1,"nanoseconds":[0]}]}]}
+        """)]
+    public void ABadImportStopsItBeforeItMeasures(string content)
+    {
+        File.WriteAllText(PathOf("bad.json"), content);
+
+        AssertFails(Report("--import", PathOf("bad.json")), 1, "does not hold AesX's benchmark results");
+        Assert.Single(_folder.GetFileSystemInfos());
+    }
+
+    [Theory]
+    [InlineData("README.md")]
+    [InlineData("results.json")]
+    public void ItReplacesNoFileThatIsNotItsOwn(string name)
+    {
+        File.WriteAllText(PathOf(name), "Mine");
+
+        AssertFails(Report("--dry"), 1, name);
+        Assert.Equal("Mine", File.ReadAllText(PathOf(name)));
+    }
+
+    [Theory]
+    [InlineData("--study speed", "speed")]
+    [InlineData("--quick --dry", "exclude each other")]
+    [InlineData("--no-run", "needs --import")]
+    public void WrongUsageIsNamed(string options, string cause) => AssertFails(Report(options.Split(' ')), 2, cause);
+
+    private static void AssertFails(Outcome outcome, int exitCode, string cause)
+    {
+        Assert.Equal(exitCode, outcome.ExitCode);
+        Assert.Contains(cause, outcome.Error);
+    }
+
+    private string PathOf(string name) => Path.Combine(_folder.FullName, name);
+
+    private Outcome Report(params string[] options)
+    {
+        string program = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "AesX.Benchmarks.exe" : "AesX.Benchmarks");
+        var start = new ProcessStartInfo(program, ["report", .. options, "--output", _folder.FullName]);
+        start.Environment["DOTNET_ROOT"] = Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", ".."));
+        _variables.ToList().ForEach(variable => start.Environment[variable.Key] = variable.Value);
+        using var child = new Child(start);
+        return child.Finish();
+    }
+}

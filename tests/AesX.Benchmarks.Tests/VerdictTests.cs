@@ -1,0 +1,97 @@
+using AesX.Benchmarks.Gpu;
+using AesX.Benchmarks.Report.Sections;
+using AesX.Benchmarks.Studies;
+
+namespace AesX.Benchmarks.Tests;
+
+/// <summary>Verdicts follow the data, whichever way it points.</summary>
+public class VerdictTests
+{
+    // A study, the start of a claim, and the cases that the claim says are faster.
+    private static readonly (string Study, string Claim, Func<Measurement, int> Advantage)[] Claims =
+    [
+        ("key-size", "A longer key lowers throughput", KeyAdvantage),
+        ("key-size", "A longer key lowers the average", KeyAdvantage),
+        ("key-size", "AES-256 takes more CPU", KeyAdvantage),
+        ("key-size", "AES-256 takes more energy", KeyAdvantage),
+        ("low-end", "AES-256 is slower", KeyAdvantage),
+        ("block-size", "The 512-bit block is faster, in plain", result => If(result.Work.StartsWith("512", StringComparison.Ordinal) && result.Subject == BlockSizeStudy.Plain)),
+        ("block-size", "The 512-bit block is faster, in tuned", result => If(result.Work.StartsWith("512", StringComparison.Ordinal) && result.Subject == BlockSizeStudy.Tuned)),
+        ("block-size", "The gain shrinks", result => If(result.Work == BlockSizeStudy.NameWork(512, 128))),
+        ("multicore", "Two cores speed up", result => If(result is { Threads: 2, Subject: MulticoreStudy.AlwaysSplit })),
+        ("multicore", "More cores speed up", result => If(result is { Threads: > 1, Subject: MulticoreStudy.Library })),
+        ("multicore", "Memory limits", result => If(result.Subject == MulticoreStudy.Library)),
+        ("heterogeneous", "The GPU beats", result => If(result.Subject == Route.Gpu.Name())),
+        ("heterogeneous", "The GPU hits a wall", result => If(result.BufferBytes > 1 << 20)),
+        ("heterogeneous", "A tuned kernel", result => If(result.Subject == Route.KernelAlone.Name())),
+        ("heterogeneous", "CPU and GPU together", result => If(result.Subject == Route.Hybrid.Name())),
+        ("co-design", "SubBytes is the costliest", result => -If(result.Subject == "SubBytes")),
+        ("co-design", "SubBytes in hardware", result => If(result.Subject == CoDesignStudy.HardwareSubBytes)),
+        ("peers", "AesX beats .NET", result => If(result.Subject == PeersStudy.Ours)),
+        ("peers", "AesX keeps up", result => If(result.Subject == PeersStudy.Ours)),
+    ];
+
+    public static TheoryData<string> Statements => [.. Claims.Select(claim => claim.Claim)];
+
+    [Theory]
+    [MemberData(nameof(Statements))]
+    public void AClaimHoldsOrFailsAsTheDataSays(string statement)
+    {
+        (string study, _, Func<Measurement, int> advantage) = Claims.Single(claim => claim.Claim == statement);
+        Prerequisite.Require(study != "multicore" || Environment.ProcessorCount > 1, "two cores");
+
+        Assert.Equal([Verdict.Holds], Judge(study, statement, MadeUpRun.Create(result => Math.Pow(3, -advantage(result)))));
+        Assert.Equal([Verdict.Fails], Judge(study, statement, MadeUpRun.Create(result => Math.Pow(3, advantage(result)))));
+    }
+
+    [Fact]
+    public void ADifferenceInsideTheBarsDecidesNothing() =>
+        Assert.Equal([Verdict.Unclear], Judge("key-size", "A longer key lowers throughput", MadeUpRun.Create(result => Math.Pow(1.001, -KeyAdvantage(result)))));
+
+    [Fact]
+    public void AnOpenClCpuIsNeverShownAsAGpu()
+    {
+        Run run = MadeUpRun.Create(_ => 1, MadeUpRun.WithGpu with { DeviceIsGpu = false });
+        var page = new Page();
+
+        IReadOnlyList<Claim> claims = new HeterogeneousSection().Write(page, new StudyData(run, Routes.Study));
+
+        Assert.Equal([Verdict.Untestable], claims.Where(claim => claim.Statement.Contains("GPU", StringComparison.Ordinal)).Select(claim => claim.Verdict).Distinct());
+        Assert.Contains("| OpenCL CPU, 1 GiB |", page.ToString());
+        Assert.DoesNotMatch(@"(?m)^\|.*GPU", page.ToString());
+    }
+
+    // An import may hold any part of a study.
+    [Theory]
+    [InlineData(1, true)]
+    [InlineData(3, true)]
+    [InlineData(3, false)]
+    [InlineData(97, false)]
+    public void GapsInTheDataAreNeitherACrashNorAZero(int period, bool hasReasons)
+    {
+        Run whole = MadeUpRun.Create(_ => 1);
+        Run holed = whole with
+        {
+            Measurements = hasReasons
+                ? [.. whole.Measurements.Select((result, index) => index % period > 0 ? result : new(result.Study, result.Work, result.Subject, result.Bytes)
+                {
+                    Job = result.Job, Threads = result.Threads, BufferBytes = result.BufferBytes, Missing = "Not | <b>here</b>.",
+                })]
+                : [.. whole.Measurements.Where((_, index) => index % period == 0)],
+        };
+
+        string markdown = ReportBuilder.Build([holed]).ToString();
+
+        Assert.Equal(hasReasons, markdown.Contains(@"| Not \| \<b\>here\</b\>. |", StringComparison.Ordinal));
+        Assert.Contains("not measured", markdown);
+        Assert.DoesNotMatch(@"NaN|Infinity|∞|\| 0 \(|\| 0\.0+ \|", markdown);
+    }
+
+    private static int If(bool condition) => condition ? 1 : 0;
+
+    private static int KeyAdvantage(Measurement result) => If(result.Work.Contains("128", StringComparison.Ordinal)) - If(result.Work.Contains("256", StringComparison.Ordinal));
+
+    private static IEnumerable<Verdict> Judge(string study, string statement, Run run) =>
+        ReportBuilder.Sections.Single(section => section.Study == study).Write(new Page(), new StudyData(run, study))
+            .Where(claim => claim.Statement.StartsWith(statement, StringComparison.Ordinal)).Select(claim => claim.Verdict).Distinct();
+}
