@@ -37,7 +37,7 @@ public abstract class AeadCipher : IDisposable
     public abstract string Backend { get; }
 
     /// <summary>Encrypts under the caller's nonce, with the arguments of <see cref="AesGcm"/>.</summary>
-    /// <param name="nonce">Never use one twice with a key: that reveals plaintext and lets others forge messages.</param>
+    /// <param name="nonce">Never use one twice with a key: except in <see cref="GcmSivCipher"/>, that reveals plaintext and lets others forge messages.</param>
     /// <param name="plaintext">The input.</param>
     /// <param name="ciphertext">Receives the output, and is exactly as long as the input.</param>
     /// <param name="tag">Receives the tag, and is exactly <see cref="TagSizeInBytes"/> long.</param>
@@ -157,7 +157,7 @@ public abstract class AeadCipher : IDisposable
     {
         using ExpandedKey.Lease key = _key.Acquire(this);
         Vector128<byte> computed;
-        Transform(key, new AeadMessage(encrypts: false, nonce, associatedData, ciphertext, plaintext), (byte*)&computed);
+        Transform(key, new AeadMessage(encrypts: false, nonce, associatedData, ciphertext, plaintext) { ReceivedTag = tag }, (byte*)&computed);
 
         // Two words that may overlap cover any tag. FixedTimeEquals would take as long as a short message does.
         int last = tag.Length - sizeof(ulong);

@@ -34,7 +34,7 @@ public sealed class XaesGcmCipher : AeadCipher
         Require.KeySize(key, key.Length == XaesGcm.KeySize, "XAES-256-GCM", "32");
         var expanded = new ExpandedKey(engine, key, XaesGcm.SubkeySize);
         ExpandedKey.Lease unshared = expanded.Unshared;
-        XaesGcm.PrepareSubkey(engine, unshared.Schedule, unshared.Extra);
+        CmacState.PrepareFirstSubkey(engine, unshared.Schedule, unshared.Extra);
         return expanded;
     }
 }

@@ -29,6 +29,12 @@ internal unsafe interface IBlockKernel
     /// <summary>CTR in which only the last 32 bits of the counter count, and wrap.</summary>
     static virtual bool TryCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks) => false;
 
+    /// <summary>CTR in which only the first 32 bits of the counter count, little-endian, and wrap.</summary>
+    static virtual bool TryCtr32LittleEndian(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks) => false;
+
+    /// <summary>XTS from a group of <see cref="XtsTweaks"/>, which it advances once for each whole group of blocks.</summary>
+    static virtual bool TryXts(in KeySchedule keys, bool encrypts, byte* tweaks, byte* source, byte* destination, int blocks) => false;
+
     static virtual bool TryEncryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) => false;
 
     static virtual bool TryDecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) => false;

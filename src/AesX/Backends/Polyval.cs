@@ -13,15 +13,28 @@ internal static unsafe class Polyval
     public const ulong MiddleTerms = 0xC200000000000000;
 
     [MethodImpl(Jit.Inline)]
-    public static (ulong Low, ulong High) ReadReversed(byte* block) =>
-        (BinaryPrimitives.ReverseEndianness(Unsafe.ReadUnaligned<ulong>(block + 8)), BinaryPrimitives.ReverseEndianness(Unsafe.ReadUnaligned<ulong>(block)));
-
-    /// <summary>The key that does the work of a GHASH key: that one reversed, times x.</summary>
-    [MethodImpl(Jit.Inline)]
-    public static (ulong Low, ulong High) FromGhashKey(byte* hashKey)
+    public static (ulong Low, ulong High) Read<TOrder>(byte* block)
+        where TOrder : struct, IByteOrder
     {
-        (ulong low, ulong high) = ReadReversed(hashKey);
+        ulong first = Unsafe.ReadUnaligned<ulong>(block), second = Unsafe.ReadUnaligned<ulong>(block + 8);
+        return TOrder.IsReversed ? (BinaryPrimitives.ReverseEndianness(second), BinaryPrimitives.ReverseEndianness(first)) : (first, second);
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static void Write<TOrder>(ulong low, ulong high, byte* block)
+        where TOrder : struct, IByteOrder
+    {
+        Unsafe.WriteUnaligned(block, TOrder.IsReversed ? BinaryPrimitives.ReverseEndianness(high) : low);
+        Unsafe.WriteUnaligned(block + 8, TOrder.IsReversed ? BinaryPrimitives.ReverseEndianness(low) : high);
+    }
+
+    /// <summary>The key that does the work of a GHASH key is that one reversed, times x.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static (ulong Low, ulong High) ReadKey<TOrder>(byte* hashKey)
+        where TOrder : struct, IByteOrder
+    {
+        (ulong low, ulong high) = Read<TOrder>(hashKey);
         ulong overflow = (ulong)((long)high >> 63);
-        return ((low << 1) ^ (overflow & 1), ((high << 1) | (low >> 63)) ^ (overflow & MiddleTerms));
+        return TOrder.IsReversed ? ((low << 1) ^ (overflow & 1), ((high << 1) | (low >> 63)) ^ (overflow & MiddleTerms)) : (low, high);
     }
 }

@@ -8,4 +8,7 @@ internal readonly ref struct AeadMessage(bool encrypts, ReadOnlySpan<byte> nonce
     public readonly ReadOnlySpan<byte> Nonce = nonce, AssociatedData = associatedData, Source = source;
     public readonly Span<byte> Destination = destination;
     public readonly bool Encrypts = encrypts;
+
+    /// <summary>In decryption, for a mode whose key stream depends on it.</summary>
+    public ReadOnlySpan<byte> ReceivedTag { get; init; }
 }

@@ -19,7 +19,7 @@ internal static unsafe class Gcm<TKernel, TGhash>
         Vector128<byte> hashKey;
         Vector128<byte> zero = default;
         EncryptBlock(keys, (byte*)&zero, (byte*)&hashKey);
-        TGhash.Prepare((byte*)&hashKey, table);
+        TGhash.Prepare<GhashOrder>((byte*)&hashKey, table);
         Bytes.Clear(&hashKey, Block);
     }
 
@@ -39,7 +39,7 @@ internal static unsafe class Gcm<TKernel, TGhash>
             {
                 HashPadded(table, counter, nonce, message.Nonce.Length, &work);
                 work.Lengths = InBits(0, message.Nonce.Length);
-                TGhash.Update(table, counter, (byte*)&work.Lengths, 1);
+                TGhash.Update<GhashOrder>(table, counter, (byte*)&work.Lengths, 1);
             }
 
             EncryptBlock(keys, counter, tag);
@@ -65,18 +65,18 @@ internal static unsafe class Gcm<TKernel, TGhash>
                 piece = Math.Min(whole - done, Scratch.Size);
                 if (!message.Encrypts)
                 {
-                    TGhash.Update(table, state, source + done, piece / Block);
+                    TGhash.Update<GhashOrder>(table, state, source + done, piece / Block);
                 }
 
                 Ctr<TKernel>.TransformBlocks(keys, counter, source + done, destination + done, piece);
                 if (message.Encrypts)
                 {
-                    TGhash.Update(table, state, destination + done, piece / Block);
+                    TGhash.Update<GhashOrder>(table, state, destination + done, piece / Block);
                 }
             }
 
             work.Lengths = InBits(message.AssociatedData.Length, length);
-            TGhash.Update(table, state, whole < length ? tail : tail + Block, whole < length ? 2 : 1);
+            TGhash.Update<GhashOrder>(table, state, whole < length ? tail : tail + Block, whole < length ? 2 : 1);
         }
 
         (Vector128.Load(tag) ^ work.State).Store(tag);
@@ -105,14 +105,14 @@ internal static unsafe class Gcm<TKernel, TGhash>
     {
         if (length >= Block)
         {
-            TGhash.Update(table, state, data, length / Block);
+            TGhash.Update<GhashOrder>(table, state, data, length / Block);
         }
 
         if (length % Block != 0)
         {
             work->Tail = default;
             Bytes.Copy(data + (length & -Block), (byte*)&work->Tail, length % Block);
-            TGhash.Update(table, state, (byte*)&work->Tail, 1);
+            TGhash.Update<GhashOrder>(table, state, (byte*)&work->Tail, 1);
         }
     }
 

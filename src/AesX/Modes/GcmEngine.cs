@@ -7,7 +7,7 @@ using AesX.Backends.X86;
 
 namespace AesX.Modes;
 
-/// <summary>GCM over one cipher back end and one for GHASH. Calling it is the only dispatch on the way to both.</summary>
+/// <summary>GCM and GCM-SIV over one cipher back end and one for GHASH. Calling it is the only dispatch on the way to both.</summary>
 internal abstract unsafe class GcmEngine(ModeEngine cipher, string hashName)
 {
     public const int UsualNonceSize = 12;
@@ -48,6 +48,8 @@ internal abstract unsafe class GcmEngine(ModeEngine cipher, string hashName)
     public abstract void PrepareHash(in KeySchedule keys, byte* table);
 
     public abstract void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag);
+
+    public abstract void TransformSiv(in KeySchedule masterKeys, in AeadMessage message, byte* tag);
 }
 
 internal sealed unsafe class GcmEngine<TKernel, TGhash>(ModeEngine cipher, string hashName) : GcmEngine(cipher, hashName)
@@ -60,4 +62,6 @@ internal sealed unsafe class GcmEngine<TKernel, TGhash>(ModeEngine cipher, strin
 
     public override void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag) =>
         Gcm<TKernel, TGhash>.Transform(keys, table, message, tag);
+
+    public override void TransformSiv(in KeySchedule masterKeys, in AeadMessage message, byte* tag) => GcmSiv<TKernel, TGhash>.Transform(Cipher, masterKeys, message, tag);
 }

@@ -4,7 +4,7 @@ namespace AesX.Modes;
 
 /// <summary>
 /// Every mode over one back end, on one thread. Calling it is the only dispatch on the way to a kernel.
-/// Lengths are in bytes, and whole blocks except in CTR.
+/// Lengths are in bytes, and whole blocks except in CTR, CFB and XTS.
 /// </summary>
 internal abstract unsafe class ModeEngine(string name, int blockSize)
 {
@@ -45,6 +45,11 @@ internal abstract unsafe class ModeEngine(string name, int blockSize)
 
     public abstract void TransformCtr(in KeySchedule keys, byte* initialCounter, ulong offset, byte* source, byte* destination, int length);
 
+    /// <summary>Only for the 16-byte block, as is XTS.</summary>
+    public abstract void TransformCfb(in KeySchedule keys, bool encrypts, byte* iv, int segment, byte* source, byte* destination, int length);
+
+    public abstract void TransformXts(in KeySchedule dataKeys, in KeySchedule tweakKeys, in XtsJob job);
+
     protected abstract int GetPreparedSize(int rounds);
 
     protected abstract void Fill(ReadOnlySpan<byte> key, in KeySchedule keys);
@@ -69,6 +74,20 @@ internal sealed unsafe class ModeEngine<TKernel>(string name) : ModeEngine(name,
 
     public override void TransformCtr(in KeySchedule keys, byte* initialCounter, ulong offset, byte* source, byte* destination, int length) =>
         Ctr<TKernel>.Transform(keys, initialCounter, offset, source, destination, length);
+
+    public override void TransformCfb(in KeySchedule keys, bool encrypts, byte* iv, int segment, byte* source, byte* destination, int length)
+    {
+        if (encrypts)
+        {
+            Cfb<TKernel>.Encrypt(keys, iv, segment, source, destination, length);
+        }
+        else
+        {
+            Cfb<TKernel>.Decrypt(keys, iv, segment, source, destination, length);
+        }
+    }
+
+    public override void TransformXts(in KeySchedule dataKeys, in KeySchedule tweakKeys, in XtsJob job) => Xts<TKernel>.Transform(dataKeys, tweakKeys, job);
 
     protected override int GetPreparedSize(int rounds) => TKernel.GetPreparedSize(rounds);
 

@@ -79,6 +79,5 @@ internal static unsafe class PaddedModes
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static void ThrowBadPadding() =>
-        throw new CryptographicException("The padding is not valid: the key or IV is wrong, or the data is damaged.");
+    private static void ThrowBadPadding() => throw Padding.CreateFailure();
 }

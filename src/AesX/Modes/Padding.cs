@@ -14,6 +14,8 @@ internal static class Padding
     public static int GetLength(int plaintextLength, int blockSize, PaddingMode mode) =>
         IsRemovable(mode) ? blockSize - (plaintextLength & (blockSize - 1)) : -plaintextLength & (blockSize - 1);
 
+    public static CryptographicException CreateFailure() => new("The padding is not valid: the key or IV is wrong, or the data is damaged.");
+
     public static void Write(Span<byte> padding, PaddingMode mode)
     {
         if (mode == PaddingMode.ISO10126)

@@ -1,4 +1,3 @@
-using System.Buffers.Binary;
 using System.Runtime.CompilerServices;
 using AesX.Backends;
 
@@ -13,18 +12,6 @@ internal static unsafe class XaesGcm
 
     private const int Block = BlockSizes.Aes;
     private const int HalfNonce = NonceSize / 2;
-
-    /// <summary>CMAC's first subkey.</summary>
-    [MethodImpl(Jit.Root)]
-    public static void PrepareSubkey(ModeEngine engine, in KeySchedule keys, byte* subkey)
-    {
-        var bytes = new Span<byte>(subkey, Block);
-        bytes.Clear();
-        engine.EncryptEcb(keys, subkey, subkey, Block);
-        ulong high = BinaryPrimitives.ReadUInt64BigEndian(bytes), low = BinaryPrimitives.ReadUInt64BigEndian(bytes[8..]);
-        BinaryPrimitives.WriteUInt64BigEndian(bytes, (high << 1) | (low >> 63));
-        BinaryPrimitives.WriteUInt64BigEndian(bytes[8..], (low << 1) ^ ((ulong)((long)high >> 63) & 0x87));
-    }
 
     [MethodImpl(Jit.Root)]
     public static void Transform(GcmEngine engine, in KeySchedule keys, byte* subkey, in AeadMessage message, byte* tag)

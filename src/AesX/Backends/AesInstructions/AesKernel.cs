@@ -47,6 +47,28 @@ internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
     }
 
     [MethodImpl(Jit.Inline)]
+    public static bool TryCtr32LittleEndian(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks)
+    {
+        BlockPipeline<TEncrypt, LittleEndianCtr32Flow>.Run(Forward(keys), keys.Rounds, new(Vector128.Load(counter)), source, destination, blocks);
+        return true;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryXts(in KeySchedule keys, bool encrypts, byte* tweaks, byte* source, byte* destination, int blocks)
+    {
+        if (encrypts)
+        {
+            BlockPipeline<TEncrypt, XtsFlow>.Run(Forward(keys), keys.Rounds, new(tweaks), source, destination, blocks);
+        }
+        else
+        {
+            BlockPipeline<TDecrypt, XtsFlow>.Run(Inverse(keys), keys.Rounds, new(tweaks), source, destination, blocks);
+        }
+
+        return true;
+    }
+
+    [MethodImpl(Jit.Inline)]
     public static int Ctr32AndHash<TGhash>(in KeySchedule keys, in HashedRun run)
         where TGhash : struct, IGhashKernel => TGhash.Stitch<TEncrypt>(keys, run);
 

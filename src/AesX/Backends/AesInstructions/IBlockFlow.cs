@@ -69,3 +69,42 @@ internal unsafe struct Ctr32Flow : IBlockFlow
     private static Vector128<byte> SwapLastLane(Vector128<byte> block) =>
         Vector128.Shuffle(block, Vector128.Create((byte)0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 14, 13, 12));
 }
+
+internal unsafe struct LittleEndianCtr32Flow(Vector128<byte> counter) : IBlockFlow
+{
+    private Vector128<byte> _counter = counter;
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> Input(byte* source, int index) => (_counter.AsUInt32() + Vector128.Create((uint)index, 0, 0, 0)).AsByte();
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) => key ^ Vector128.Load(source + (index * BlockSizes.Aes));
+
+    [MethodImpl(Jit.Inline)]
+    public void Advance(byte* source, int blocks) => _counter = Input(source, blocks);
+}
+
+internal unsafe struct XtsFlow(byte* tweaks) : IBlockFlow
+{
+    private byte* _tweaks = tweaks;
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> Input(byte* source, int index) => Vector128.Load(source + (index * BlockSizes.Aes)) ^ Vector128.Load(_tweaks + (index * BlockSizes.Aes));
+
+    [MethodImpl(Jit.Inline)]
+    public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) => key ^ Vector128.Load(_tweaks + (index * BlockSizes.Aes));
+
+    [MethodImpl(Jit.Inline)]
+    public void Advance(byte* source, int blocks)
+    {
+        // Single blocks come only at the end, and fewer than a group.
+        if (blocks == XtsTweaks.Count)
+        {
+            XtsTweaks.Advance(_tweaks, _tweaks);
+        }
+        else
+        {
+            _tweaks += BlockSizes.Aes;
+        }
+    }
+}

@@ -31,9 +31,10 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
     }
 
     [MethodImpl(Jit.Root)]
-    public static void Prepare(byte* hashKey, byte* table)
+    public static void Prepare<TOrder>(byte* hashKey, byte* table)
+        where TOrder : struct, IByteOrder
     {
-        (ulong low, ulong high) = Polyval.FromGhashKey(hashKey);
+        (ulong low, ulong high) = Polyval.ReadKey<TOrder>(hashKey);
         byte* end = table + GroupSize;
         ((Vector128<ulong>*)end)[-1] = Vector128.Create(low, high);
         DoublePowers<Vector128<ulong>, TNarrow>(end, BlockSizes.Aes, sizeof(T));
@@ -45,22 +46,23 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
     }
 
     [MethodImpl(Jit.Root)]
-    public static void Update(byte* table, byte* state, byte* data, int blocks)
+    public static void Update<TOrder>(byte* table, byte* state, byte* data, int blocks)
+        where TOrder : struct, IByteOrder
     {
-        Vector128<ulong> hash = TNarrow.LoadReversed(state);
+        Vector128<ulong> hash = Load<Vector128<ulong>, TNarrow, TOrder>(state);
         int tail = blocks % VectorsPerGroup * BlockSizes.Aes;
         for (int left = (blocks * BlockSizes.Aes) - tail, group; left > 0; left -= group, data += group)
         {
             group = Math.Min(left, GroupSize);
-            hash = HashGroup<T, TWide>(table, hash, data, group);
+            hash = HashGroup<T, TWide, TOrder>(table, hash, data, group);
         }
 
         if (tail > 0)
         {
-            hash = HashGroup<Vector128<ulong>, TNarrow>(table, hash, data, tail);
+            hash = HashGroup<Vector128<ulong>, TNarrow, TOrder>(table, hash, data, tail);
         }
 
-        StoreState(hash, state);
+        StoreState<TOrder>(hash, state);
     }
 
     [MethodImpl(Jit.Inline)]
@@ -69,7 +71,14 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
         run.Blocks * BlockSizes.Aes < FewestStitchedGroups * GroupSize ? 0 : StitchedGcm<TRounds, T, TWide, TNarrow>.Run(keys, run);
 
     [MethodImpl(Jit.Inline)]
-    public static void StoreState(Vector128<ulong> hash, byte* state) => TNarrow.LoadReversed((byte*)&hash).AsByte().Store(state);
+    public static void StoreState<TOrder>(Vector128<ulong> hash, byte* state)
+        where TOrder : struct, IByteOrder => Load<Vector128<ulong>, TNarrow, TOrder>((byte*)&hash).AsByte().Store(state);
+
+    [MethodImpl(Jit.Inline)]
+    private static TVector Load<TVector, TOps, TOrder>(byte* blocks)
+        where TVector : unmanaged
+        where TOps : struct, ICarrylessOps<TVector>
+        where TOrder : struct, IByteOrder => TOrder.IsReversed ? TOps.LoadReversed(blocks) : Unsafe.ReadUnaligned<TVector>(blocks);
 
     /// <summary>Grows the powers before <paramref name="end"/> from one length in bytes to another.</summary>
     [MethodImpl(Jit.Inline)]
@@ -88,9 +97,10 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
     }
 
     [MethodImpl(Jit.Inline)]
-    private static Vector128<ulong> HashGroup<TVector, TOps>(byte* table, Vector128<ulong> hash, byte* data, int length)
+    private static Vector128<ulong> HashGroup<TVector, TOps, TOrder>(byte* table, Vector128<ulong> hash, byte* data, int length)
         where TVector : unmanaged
         where TOps : struct, ICarrylessOps<TVector>
+        where TOrder : struct, IByteOrder
     {
         byte* powers = table + GroupSize - length;
         ProductSum<TVector, TOps> sum = default;
@@ -98,10 +108,10 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
         // The first vector goes last, because only it must wait for the group before.
         for (nint offset = sizeof(TVector); offset < length; offset += sizeof(TVector))
         {
-            sum.Add(TOps.LoadReversed(data + offset), *(TVector*)(powers + offset), *(TVector*)(powers + GroupSize + offset));
+            sum.Add(Load<TVector, TOps, TOrder>(data + offset), *(TVector*)(powers + offset), *(TVector*)(powers + GroupSize + offset));
         }
 
-        sum.Add(TOps.Xor(TOps.LoadReversed(data), TOps.InFirstLane(hash)), *(TVector*)powers, *(TVector*)(powers + GroupSize));
+        sum.Add(TOps.Xor(Load<TVector, TOps, TOrder>(data), TOps.InFirstLane(hash)), *(TVector*)powers, *(TVector*)(powers + GroupSize));
         return TOps.SumLanes(sum.Reduce());
     }
 }

@@ -38,7 +38,7 @@ internal static unsafe class StitchedGcm<TRounds, T, TWide, TNarrow>
             BlockPipeline<TRounds, Ctr32Flow>.Run(keys, schedule.Rounds, flow, run.Source, run.Destination, groupBlocks);
             flow.Advance(run.Source, groupBlocks);
             RunGroups(keys, schedule.Rounds, flow, run, skipped: GroupSize, hashed: run.Destination, length - GroupSize);
-            CarrylessGhash<T, TWide, TNarrow>.Update(run.Table, run.State, run.Destination + length - GroupSize, groupBlocks);
+            CarrylessGhash<T, TWide, TNarrow>.Update<GhashOrder>(run.Table, run.State, run.Destination + length - GroupSize, groupBlocks);
         }
         else
         {
@@ -87,7 +87,7 @@ internal static unsafe class StitchedGcm<TRounds, T, TWide, TNarrow>
             hash = TWide.SumLanes(sum.Reduce());
         }
 
-        CarrylessGhash<T, TWide, TNarrow>.StoreState(hash, run.State);
+        CarrylessGhash<T, TWide, TNarrow>.StoreState<GhashOrder>(hash, run.State);
     }
 
     /// <summary>Adds the vector that starts at this block, if one does. The block is a constant.</summary>

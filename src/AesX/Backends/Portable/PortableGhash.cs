@@ -18,9 +18,10 @@ internal readonly unsafe struct PortableGhash : IGhashKernel
     public static int TableSize => 6 * 4 * sizeof(ulong);
 
     [MethodImpl(Jit.Root)]
-    public static void Prepare(byte* hashKey, byte* table)
+    public static void Prepare<TOrder>(byte* hashKey, byte* table)
+        where TOrder : struct, IByteOrder
     {
-        (ulong low, ulong high) = Polyval.FromGhashKey(hashKey);
+        (ulong low, ulong high) = Polyval.ReadKey<TOrder>(hashKey);
         var sets = (ulong*)table;
         for (int set = 0; set < 4; set++)
         {
@@ -35,13 +36,14 @@ internal readonly unsafe struct PortableGhash : IGhashKernel
     }
 
     [MethodImpl(Jit.Root)]
-    public static void Update(byte* table, byte* state, byte* data, int blocks)
+    public static void Update<TOrder>(byte* table, byte* state, byte* data, int blocks)
+        where TOrder : struct, IByteOrder
     {
         var key = (ulong*)table;
-        (ulong low, ulong high) = Polyval.ReadReversed(state);
+        (ulong low, ulong high) = Polyval.Read<TOrder>(state);
         for (; blocks > 0; blocks--, data += BlockSizes.Aes)
         {
-            (ulong dataLow, ulong dataHigh) = Polyval.ReadReversed(data);
+            (ulong dataLow, ulong dataHigh) = Polyval.Read<TOrder>(data);
             low ^= dataLow;
             high ^= dataHigh;
             ulong word0 = MultiplyLow(low, key), word2 = MultiplyLow(high, key + 4);
@@ -58,8 +60,7 @@ internal readonly unsafe struct PortableGhash : IGhashKernel
             high = (ReverseBits(upperOfHigh) >> 1) ^ word1 ^ MiddleTermsHigh(word1);
         }
 
-        Unsafe.WriteUnaligned(state, BinaryPrimitives.ReverseEndianness(high));
-        Unsafe.WriteUnaligned(state + 8, BinaryPrimitives.ReverseEndianness(low));
+        Polyval.Write<TOrder>(low, high, state);
     }
 
     // Only the top position can gather 16 ones, and its carry falls off the end.

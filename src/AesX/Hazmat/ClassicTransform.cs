@@ -1,0 +1,102 @@
+using System.Security.Cryptography;
+using AesX.Modes;
+
+namespace AesX.Hazmat;
+
+/// <summary><see cref="ManagedAes"/>'s encryptor or decryptor. It has a key of its own, so it outlives its maker.</summary>
+internal sealed class ClassicTransform(ClassicMode mode, ExpandedKey key, byte[] iv) : ICryptoTransform
+{
+    private const int Block = ClassicMode.Block;
+
+    private readonly byte[] _chain = [.. iv];
+
+    // The last block of ciphertext so far, which may turn out to hold the padding.
+    private readonly byte[] _held = new byte[Block];
+    private int _heldLength;
+
+    public bool CanReuseTransform => true;
+
+    public bool CanTransformMultipleBlocks => true;
+
+    public int InputBlockSize => Block;
+
+    public int OutputBlockSize => Block;
+
+    public int TransformBlock(byte[] inputBuffer, int inputOffset, int inputCount, byte[] outputBuffer, int outputOffset)
+    {
+        ReadOnlySpan<byte> input = Slice(inputBuffer, inputOffset, inputCount);
+        if (inputCount == 0 || inputCount % Block != 0)
+        {
+            throw new ArgumentOutOfRangeException(nameof(inputCount), inputCount, "It must be one or more whole blocks.");
+        }
+
+        ArgumentNullException.ThrowIfNull(outputBuffer);
+        ArgumentOutOfRangeException.ThrowIfNegative(outputOffset);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(outputOffset, outputBuffer.Length - inputCount);
+        Span<byte> output = outputBuffer.AsSpan(outputOffset);
+        using ExpandedKey.Lease lease = key.Acquire(this);
+        if (!mode.RemovesPadding)
+        {
+            mode.Transform(lease, _chain, input, output);
+            return inputCount;
+        }
+
+        // The output runs a block behind, so in place it must not be written before the input has been read.
+        Span<byte> released = (stackalloc byte[Block])[.._heldLength];
+        mode.Transform(lease, _chain, _held.AsSpan(0, released.Length), released);
+        input[^Block..].CopyTo(_held);
+        _heldLength = Block;
+        mode.Transform(lease, _chain, input[..^Block], output[released.Length..]);
+        released.CopyTo(output);
+        CryptographicOperations.ZeroMemory(released);
+        return released.Length + inputCount - Block;
+    }
+
+    public byte[] TransformFinalBlock(byte[] inputBuffer, int inputOffset, int inputCount)
+    {
+        ReadOnlySpan<byte> input = Slice(inputBuffer, inputOffset, inputCount);
+        if (!mode.Encrypts)
+        {
+            mode.RequireWholeUnits(inputCount);
+        }
+
+        byte[] ciphertext = mode.Encrypts ? new byte[mode.GetCiphertextLength(inputCount)] : [.. _held.AsSpan(0, _heldLength), .. input];
+        using ExpandedKey.Lease lease = key.Acquire(this);
+        try
+        {
+            if (mode.Encrypts)
+            {
+                mode.EncryptLast(lease, _chain, input, ciphertext);
+            }
+
+            // .NET's streams, unlike its one-shot methods, take no ciphertext at all for an empty message.
+            return mode.Encrypts || ciphertext.Length == 0 ? ciphertext : Decrypt(lease, ciphertext);
+        }
+        finally
+        {
+            iv.CopyTo(_chain, 0);
+            _heldLength = 0;
+        }
+    }
+
+    public void Dispose() => key.Dispose();
+
+    private static ReadOnlySpan<byte> Slice(byte[] inputBuffer, int inputOffset, int inputCount)
+    {
+        ArgumentNullException.ThrowIfNull(inputBuffer);
+        ArgumentOutOfRangeException.ThrowIfNegative(inputOffset);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(inputOffset, inputBuffer.Length);
+        ArgumentOutOfRangeException.ThrowIfNegative(inputCount);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan(inputCount, inputBuffer.Length - inputOffset);
+        return inputBuffer.AsSpan(inputOffset, inputCount);
+    }
+
+    // Asking for the length first costs one block, and leaves no second copy of the plaintext on the heap.
+    private byte[] Decrypt(in ExpandedKey.Lease lease, byte[] ciphertext)
+    {
+        mode.TryDecryptLast(lease, _chain, ciphertext, [], out int length);
+        byte[] plaintext = new byte[length];
+        mode.TryDecryptLast(lease, _chain, ciphertext, plaintext, out _);
+        return plaintext;
+    }
+}

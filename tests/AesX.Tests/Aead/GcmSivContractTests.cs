@@ -1,0 +1,91 @@
+using System.Text.Json;
+using AesX.Tests.Vectors;
+using Org.BouncyCastle.Crypto.Modes;
+using Org.BouncyCastle.Crypto.Parameters;
+
+namespace AesX.Tests.Aead;
+
+public class GcmSivContractTests
+{
+    [Theory]
+    [MemberData(nameof(GcmBackends.All), MemberType = typeof(GcmBackends))]
+    public void PassesRfc8452(string backend)
+    {
+        using var file = JsonDocument.Parse(File.ReadAllText(Path.Combine(VectorFiles.Published("GCM-SIV"), "siv.json")));
+        JsonElement[] cases = [.. file.RootElement.EnumerateObject().SelectMany(group => group.Value.EnumerateArray())];
+
+        Assert.Equal(50, cases.Length);
+        Assert.All(cases, vector =>
+        {
+            byte[] Field(string name) => Convert.FromHexString(vector.GetProperty(name).GetString()!);
+            using var cipher = new GcmSivCipher(GcmBackends.Named(backend), Field("key"));
+            TestData.AssertSame(Field("result"), cipher.EncryptJoined(Field("nonce"), Field("plaintext"), Field("AAD")));
+            TestData.AssertSame(Field("plaintext"), cipher.DecryptJoined(Field("nonce"), Field("result"), Field("AAD")));
+        });
+    }
+
+    [Theory]
+    [Trait("Subset", "KnownAnswers")]
+    [MemberData(nameof(GcmBackends.All), MemberType = typeof(GcmBackends))]
+    public void AgreesWithBouncyCastleOnRandomCases(string backend)
+    {
+        var random = new Random(1);
+        for (int index = 0; index < 20; index++)
+        {
+            byte[] key = TestData.Random(index % 2 == 0 ? 16 : 32, seed: index), nonce = TestData.Random(12, seed: 100 + index);
+            byte[] plaintext = TestData.Random(index < 3 ? 4096 * index : random.Next(14_000), seed: index), associatedData = TestData.Random(random.Next(1200), seed: 1);
+            byte[] expected = EncryptWithOracle(key, nonce, plaintext, associatedData);
+            using var cipher = new GcmSivCipher(GcmBackends.Named(backend), key);
+
+            TestData.AssertSame(expected, cipher.EncryptJoined(nonce, plaintext, associatedData));
+            TestData.AssertSame(plaintext, cipher.DecryptJoined(nonce, expected, associatedData));
+        }
+    }
+
+    [Theory]
+    [MemberData(nameof(GcmBackends.All), MemberType = typeof(GcmBackends))]
+    public void DoesEveryLengthAgainstGuardPages(string backend)
+    {
+        const int Longest = 700;
+        byte[] key = TestData.Random(32, seed: 1), nonce = TestData.Random(12, seed: 2), data = TestData.Random(Longest, seed: 3);
+        using var cipher = new GcmSivCipher(GcmBackends.Named(backend), key);
+        using GuardedBuffer texts = new(Longest), results = new(Longest), extras = new(Longest), nonces = new(12);
+        for (int length = 0; length <= 2 * Longest; length++)
+        {
+            bool atEnd = length % 2 == 0;
+            Span<byte> text = texts.Place(length / 2, atEnd), result = results.Place(text.Length, atEnd), extra = extras.Place(Longest - text.Length, atEnd), tag = new byte[16];
+            data.AsSpan(0, text.Length).CopyTo(text);
+            data.AsSpan(text.Length).CopyTo(extra);
+            nonce.CopyTo(nonces.Place(12, atEnd));
+            byte[] expected = EncryptWithOracle(key, nonce, text.ToArray(), extra.ToArray());
+
+            cipher.Encrypt(nonces.Place(12, atEnd), text, result, tag, extra);
+            TestData.AssertSame(expected, [.. result, .. tag], $"The output for {text.Length} bytes");
+            cipher.Decrypt(nonce, result, tag, result, extra);
+            TestData.AssertSame(text, result, "The plaintext, in place");
+            cipher.Encrypt(nonce, text, text, tag, extra);
+            TestData.AssertSame(expected, [.. text, .. tag], "The output, in place");
+        }
+
+        byte[] message = new byte[Longest + 28];
+        TestData.AssertAllocatesNothing(() => cipher.OpenInto(message.AsSpan(0, cipher.SealInto(data, message)), data));
+    }
+
+    [Fact]
+    public void RefusesOtherKeysAndNonces()
+    {
+        using var cipher = new GcmSivCipher(new byte[16]);
+
+        Assert.Throws<ArgumentException>("key", () => new GcmSivCipher(new byte[24]));
+        Assert.Throws<ArgumentException>("nonce", () => cipher.EncryptJoined(new byte[16], [], []));
+    }
+
+    private static byte[] EncryptWithOracle(byte[] key, byte[] nonce, byte[] plaintext, byte[] associatedData)
+    {
+        var oracle = new GcmSivBlockCipher();
+        oracle.Init(true, new AeadParameters(new KeyParameter(key), 128, nonce, associatedData));
+        byte[] output = new byte[plaintext.Length + 16];
+        oracle.DoFinal(output, oracle.ProcessBytes(plaintext, 0, plaintext.Length, output, 0));
+        return output;
+    }
+}

@@ -1,0 +1,11 @@
+using AesX.Modes;
+
+namespace AesX.Tests.Support;
+
+/// <summary>The back ends of the 16-byte block, by name.</summary>
+internal static class AesBackends
+{
+    public static TheoryData<string> All => [.. Engines.Supported(16).Select(engine => engine.Name)];
+
+    public static ModeEngine Named(string name) => Engines.Supported(16).Single(engine => engine.Name == name);
+}
