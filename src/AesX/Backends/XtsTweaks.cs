@@ -4,6 +4,7 @@
 
 using System.Runtime.CompilerServices;
 using System.Runtime.Intrinsics;
+using System.Runtime.Intrinsics.X86;
 
 namespace AesX.Backends;
 
@@ -14,8 +15,8 @@ internal static unsafe class XtsTweaks
 
     private const int Block = BlockSizes.Aes;
 
-    // The shuffle that rotates a tweak by a byte, and what each further lane adds to its indices.
-    private const ulong First = 0x060504030201000F, Second = 0x0E0D0C0B0A090807, Lane = 0x1010101010101010;
+    // The shuffle that rotates a tweak by a byte.
+    private const ulong First = 0x060504030201000F, Second = 0x0E0D0C0B0A090807;
 
     [MethodImpl(Jit.Root)]
     public static void Begin(byte* first, byte* group)
@@ -31,12 +32,12 @@ internal static unsafe class XtsTweaks
     [MethodImpl(Jit.Inline)]
     public static void Advance(byte* group, byte* next)
     {
-        if (Vector512.IsHardwareAccelerated)
+        if (Vector512.IsHardwareAccelerated && Avx512BW.IsSupported)
         {
             Advance512(group, next);
             Advance512(group + 64, next + 64);
         }
-        else if (Vector256.IsHardwareAccelerated)
+        else if (Avx2.IsSupported)
         {
             Advance256(group, next);
             Advance256(group + 32, next + 32);
@@ -73,7 +74,7 @@ internal static unsafe class XtsTweaks
     [MethodImpl(Jit.Inline)]
     private static void Advance256(byte* tweaks, byte* next)
     {
-        Vector256<ulong> rotated = Vector256.Shuffle(Vector256.Load(tweaks), Vector256.Create(First, Second, First + Lane, Second + Lane).AsByte()).AsUInt64();
+        Vector256<ulong> rotated = Avx2.Shuffle(Vector256.Load(tweaks), Vector256.Create(First, Second, First, Second).AsByte()).AsUInt64();
         Vector256<ulong> top = rotated & Vector256.Create(0xFFUL, 0, 0xFF, 0);
         (rotated ^ (top << 1) ^ (top << 2) ^ (top << 7)).Store((ulong*)next);
     }
@@ -81,8 +82,7 @@ internal static unsafe class XtsTweaks
     [MethodImpl(Jit.Inline)]
     private static void Advance512(byte* tweaks, byte* next)
     {
-        Vector512<ulong> rotated = Vector512.Shuffle(Vector512.Load(tweaks), Vector512.Create(
-            First, Second, First + Lane, Second + Lane, First + (2 * Lane), Second + (2 * Lane), First + (3 * Lane), Second + (3 * Lane)).AsByte()).AsUInt64();
+        Vector512<ulong> rotated = Avx512BW.Shuffle(Vector512.Load(tweaks), Vector512.Create(First, Second, First, Second, First, Second, First, Second).AsByte()).AsUInt64();
         Vector512<ulong> top = rotated & Vector512.Create(0xFFUL, 0, 0xFF, 0, 0xFF, 0, 0xFF, 0);
         (rotated ^ (top << 1) ^ (top << 2) ^ (top << 7)).Store((ulong*)next);
     }

@@ -5,7 +5,10 @@ using AesX.Modes;
 namespace AesX.Hazmat;
 
 /// <summary>AES-CMAC, as NIST SP 800-38B and RFC 4493 define it. An instance serves one thread at a time.</summary>
-/// <remarks>Do not use its key for anything else. Check a MAC with <see cref="Verify"/>, or one that a protocol cuts short with <see cref="CryptographicOperations.FixedTimeEquals"/>.</remarks>
+/// <remarks>
+/// Do not use its key for anything else. Check a MAC with <see cref="Verify"/>. If a protocol shortens it, cut the computed one to
+/// the protocol's length, never to the received one's, and compare them with <see cref="CryptographicOperations.FixedTimeEquals"/>.
+/// </remarks>
 public sealed unsafe class Cmac : IDisposable
 {
     /// <summary>The length of a MAC.</summary>

@@ -25,6 +25,9 @@ public sealed unsafe class ManagedAes : Aes
 
     internal ManagedAes(ModeEngine engine) => _engine = engine;
 
+    /// <inheritdoc cref="BlockCipher.Backend"/>
+    public string Backend => _engine.Name;
+
     /// <inheritdoc/>
     public override byte[] Key
     {
@@ -177,14 +180,22 @@ public sealed unsafe class ManagedAes : Aes
         mode.RequireWholeUnits(ciphertext.Length);
         bytesWritten = 0;
 
-        // .NET does not look at the padding of a message that could not fit whatever it is.
         using ExpandedKey.Lease key = AcquireKey();
-        if (destination.Length < ciphertext.Length - Block || !mode.TryDecryptLast(key, iv, ciphertext, destination, out int length))
+        try
         {
-            return false;
+            // .NET does not look at the padding of a message that could not fit whatever it is.
+            int length = 0;
+            bool fits = destination.Length >= ciphertext.Length - Block && mode.TryDecryptLast(key, iv, ciphertext, destination, out length);
+            bytesWritten = fits ? length : 0;
+            return fits;
         }
-
-        bytesWritten = length;
-        return true;
+        finally
+        {
+            // Nor does it leave anything where the padding, or a message whose padding is bad, would have been.
+            if (destination.Length >= ciphertext.Length)
+            {
+                destination[bytesWritten..ciphertext.Length].Clear();
+            }
+        }
     }
 }

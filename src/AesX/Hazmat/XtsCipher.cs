@@ -12,8 +12,8 @@ namespace AesX.Hazmat;
 /// It does not detect tampering, and whoever sees a sector twice learns which of its blocks have changed.
 /// </para>
 /// <para>
-/// A sector has from 16 bytes to 16 MiB, and its ciphertext is exactly as long. The output may be the input itself;
-/// any other overlap is refused. A method that throws has written nothing, and none allocates.
+/// A sector has from 16 bytes to 16 MiB, and its ciphertext is exactly as long. The output may be the input itself,
+/// but must not otherwise overlap it. A method that throws has written nothing, and none allocates.
 /// </para>
 /// </remarks>
 public sealed unsafe class XtsCipher : IDisposable
@@ -58,7 +58,8 @@ public sealed unsafe class XtsCipher : IDisposable
     public void Encrypt(ReadOnlySpan<byte> tweak, ReadOnlySpan<byte> plaintext, Span<byte> ciphertext) =>
         Transform(encrypts: true, ReadTweak(tweak), RequireSector(plaintext.Length, nameof(plaintext)), plaintext, ciphertext);
 
-    /// <summary>Encrypts one sector, whose tweak is its number in little-endian order, as in dm-crypt's plain64.</summary>
+    /// <summary>Encrypts one sector, whose tweak is its number in little-endian order.</summary>
+    /// <remarks>By default dm-crypt numbers a sector by its position in 512-byte units, whatever its size.</remarks>
     /// <param name="sectorNumber">From zero.</param>
     /// <param name="plaintext">The whole sector.</param>
     /// <param name="ciphertext">Receives the output, and is exactly as long.</param>

@@ -99,19 +99,22 @@ internal static unsafe class Xts<TKernel>
         Bytes.Clear(masks, Math.Min(length, Scratch.Size) + XtsTweaks.Size);
     }
 
+    // Plaintext under its masks is nearly plaintext, so it stays out of the destination, which may be a mapped disk.
     [MethodImpl(Jit.Root)]
     private static void TransformInThreePasses(in KeySchedule keys, bool encrypts, byte* masks, byte* source, byte* destination, int length)
     {
-        Bytes.Xor(source, masks, destination, length);
+        byte* masked = stackalloc byte[Scratch.Size];
+        Bytes.Xor(source, masks, masked, length);
         if (encrypts)
         {
-            TKernel.Encrypt(keys, destination, destination, length / Block);
+            TKernel.Encrypt(keys, masked, masked, length / Block);
         }
         else
         {
-            TKernel.Decrypt(keys, destination, destination, length / Block);
+            TKernel.Decrypt(keys, masked, masked, length / Block);
         }
 
-        Bytes.Xor(destination, masks, destination, length);
+        Bytes.Xor(masked, masks, destination, length);
+        Bytes.Clear(masked, length);
     }
 }

@@ -1,4 +1,5 @@
 using System.Text.Json;
+using AesX.Modes;
 using AesX.Tests.Vectors;
 using Org.BouncyCastle.Crypto.Modes;
 using Org.BouncyCastle.Crypto.Parameters;
@@ -69,6 +70,29 @@ public class GcmSivContractTests
 
         byte[] message = new byte[Longest + 28];
         TestData.AssertAllocatesNothing(() => cipher.OpenInto(message.AsSpan(0, cipher.SealInto(data, message)), data));
+    }
+
+    // No plaintext is known whose tag ends a long run of counters, so this decrypts under a chosen tag.
+    [Theory]
+    [MemberData(nameof(GcmBackends.All), MemberType = typeof(GcmBackends))]
+    public unsafe void TheCounterWrapsAt32Bits(string backend)
+    {
+        GcmEngine engine = GcmBackends.Named(backend);
+        byte[] key = TestData.Random(16, seed: 1), nonce = TestData.Random(12, seed: 2), tag = [.. TestData.Random(15, seed: 3), 0x80], keyStream = new byte[5003];
+        var master = new Reference.ReferenceCipher(16, key);
+        using var messageKey = BlockCipher.CreateAes([.. master.Encrypt([2, 0, 0, 0, .. nonce])[..8], .. master.Encrypt([3, 0, 0, 0, .. nonce])[..8]]);
+        using var expanded = new ExpandedKey(engine.Cipher, key);
+        byte* computed = stackalloc byte[16];
+        foreach (uint blocksBeforeWrap in (uint[])[1, 4, 256, 260, 312])
+        {
+            uint first = 0 - blocksBeforeWrap;
+            BitConverter.GetBytes(first).CopyTo(tag, 0);
+            byte[] counters = [.. Enumerable.Range(0, 313).SelectMany(index => BitConverter.GetBytes(first + (uint)index).Concat(tag[4..]))];
+
+            engine.TransformSiv(expanded.Unshared.Schedule, new AeadMessage(encrypts: false, nonce, [], new byte[keyStream.Length], keyStream) { ReceivedTag = tag }, computed);
+
+            TestData.AssertSame(messageKey.EncryptEcb(counters, PaddingMode.None).AsSpan(0, keyStream.Length), keyStream);
+        }
     }
 
     [Fact]

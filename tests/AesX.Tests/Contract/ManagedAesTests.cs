@@ -32,7 +32,7 @@ public class ManagedAesTests
             (_, true) => aes.TryEncryptCfb(source, iv, destination, out written, aes.Padding, aes.FeedbackSize),
             (_, false) => aes.TryDecryptCfb(source, iv, destination, out written, aes.Padding, aes.FeedbackSize),
         };
-        return $"{fits} {Convert.ToHexString(destination[..written])}";
+        return $"{written} {(fits ? Convert.ToHexString(buffer) : "did not fit")}";
     });
 
     [Theory]
@@ -82,19 +82,23 @@ public class ManagedAesTests
     [Fact]
     public void PropertiesAndMisuseMatch()
     {
-        static ICryptoTransform Disposed(ICryptoTransform transform)
+        static T Disposed<T>(T value)
+            where T : IDisposable
         {
-            transform.Dispose();
-            return transform;
+            value.Dispose();
+            return value;
         }
 
-        byte[] key = TestData.Random(24, seed: 1), block = new byte[32];
+        byte[] key = TestData.Random(24, seed: 1), block = new byte[32], stale = [];
         (int From, int Count, int To)[] badRanges = [(-1, 16, 0), (33, 16, 0), (0, 0, 0), (0, -16, 0), (0, 15, 0), (17, 16, 0), (0, 16, 17), (0, 16, 33)];
         Func<Aes, object?>[] calls =
         [
             aes => $"{aes.KeySize} {aes.BlockSize} {aes.FeedbackSize} {aes.Mode} {aes.Padding} {aes.Key.Length} {aes.IV.Length} {aes.Key.SequenceEqual(aes.Key)}",
             aes => (aes.Key = key, aes.KeySize, Convert.ToHexString(aes.Key), aes.KeySize = 192, aes.Key.SequenceEqual(key), aes.KeySize = 128, aes.Key.Length),
             aes => (aes.Key = key, Convert.ToHexString(aes.EncryptKeyWrapPadded(key)), aes.DecryptKeyWrapPadded(aes.EncryptKeyWrapPadded(key)).SequenceEqual(key)),
+            aes => (aes.Key = key, Disposed(aes).Key.SequenceEqual(key)),
+            aes => (aes.Key = key, Convert.ToHexString(aes.DecryptCfb(aes.EncryptCfb([1, 2, 3, .. Enumerable.Repeat((byte)13, 13)], key.AsSpan(0, 16)), key.AsSpan(0, 16), PaddingMode.PKCS7))),
+            aes => (aes.Key = key, Record.Exception(() => aes.DecryptEcb(key.AsSpan(0, 16), stale = [.. key], PaddingMode.PKCS7)) is CryptographicException, Convert.ToHexString(stale)),
             aes => aes.Key = null!,
             aes => aes.Key = new byte[64],
             aes => aes.KeySize = 512,
@@ -129,6 +133,28 @@ public class ManagedAesTests
 
         Assert.NotEqual(first, ours.EncryptCbc("text"u8, ours.IV, PaddingMode.ISO10126));
         Assert.Equal("text"u8, theirs.DecryptCbc(first, ours.IV, PaddingMode.ISO10126));
+    }
+
+    [Theory]
+    [MemberData(nameof(AesBackends.All), MemberType = typeof(AesBackends))]
+    public void CfbStaysInsideItsBuffersAndAllocatesNothing(string backend)
+    {
+        using var aes = new ManagedAes(AesBackends.Named(backend));
+        using GuardedBuffer inputs = new(4200), outputs = new(4200);
+        byte[] iv = aes.IV, data = new byte[512];
+        foreach (int length in (int[])[.. Enumerable.Range(0, 300), 4080, 4096, 4112])
+        {
+            foreach ((int bits, bool atEnd) in ((int, bool)[])[(8, true), (8, false), (length % 16 == 0 ? 128 : 8, true), (length % 16 == 0 ? 128 : 8, false)])
+            {
+                Span<byte> input = inputs.Place(length, atEnd), output = outputs.Place(length, atEnd);
+                TestData.Random(length, seed: length).CopyTo(input);
+                aes.EncryptCfb(input, iv, output, PaddingMode.None, bits);
+                aes.DecryptCfb(output, iv, output, PaddingMode.None, bits);
+                TestData.AssertSame(input, output);
+            }
+        }
+
+        TestData.AssertAllocatesNothing(() => aes.DecryptCfb(data.AsSpan(0, aes.EncryptCfb(data.AsSpan(0, 500), iv, data, PaddingMode.PKCS7, 128)), iv, data, PaddingMode.PKCS7, 128));
     }
 
     [Fact]
