@@ -1,0 +1,16 @@
+#pragma warning disable CS0649 // The code is compiled, and never run.
+
+/// <summary>The variables that the documentation's code takes for granted.</summary>
+internal abstract partial class Surroundings
+{
+    public required byte[] key, plaintext, output, message, iv, counter, nonce, tag, associatedData;
+    public required Stream source, destination, file;
+    public required string path, passphrase;
+    public required object order;
+    public required long start;
+    public required IProgress<long> progress;
+    public required CancellationToken token;
+    public required BlockCipher aes;
+    public required ArrayView<byte> inputView, outputView;
+    public required AcceleratorStream queue;
+}
