@@ -1,4 +1,7 @@
 using AesX.Tests.Vectors;
+using Org.BouncyCastle.Crypto;
+using Org.BouncyCastle.Crypto.Parameters;
+using Org.BouncyCastle.Security;
 
 namespace AesX.Tests.Contract;
 
@@ -12,6 +15,23 @@ public class ManagedAesTests
 
     [Theory]
     [Trait("Subset", "KnownAnswers")]
+    [MemberData(nameof(AesBackends.All), MemberType = typeof(AesBackends))]
+    public void CfbAgreesWithBouncyCastle(string backend)
+    {
+        using var aes = new ManagedAes(AesBackends.Named(backend)) { Key = TestData.Random(32, seed: 1) };
+        byte[] plaintext = TestData.Random(4112, seed: 2), iv = TestData.Random(16, seed: 3);
+        foreach (int bits in (int[])[8, 128])
+        {
+            IBufferedCipher oracle = CipherUtilities.GetCipher($"AES/CFB{bits}/NoPadding");
+            oracle.Init(forEncryption: true, new ParametersWithIV(new KeyParameter(aes.Key), iv));
+            byte[] expected = oracle.DoFinal(plaintext);
+
+            TestData.AssertSame(expected, aes.EncryptCfb(plaintext, iv, PaddingMode.None, bits));
+            TestData.AssertSame(plaintext, aes.DecryptCfb(expected, iv, PaddingMode.None, bits));
+        }
+    }
+
+    [Theory]
     [MemberData(nameof(AesBackends.All), MemberType = typeof(AesBackends))]
     public void OneShotsMatch(string backend) => Compare(backend, seeds: 600, (aes, random) =>
     {
