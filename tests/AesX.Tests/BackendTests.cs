@@ -19,6 +19,15 @@ public class BackendTests
 
         Assert.Equal(expected, $"{gcm.Backend} {aes512.Backend}");
         Assert.StartsWith($"{aes.Backend}+", gcm.Backend);
+
+        // Every processor with the wide multiply has VAES.
+        string[] wide = !Environment.Is64BitProcess || OperatingSystem.IsMacOS() ? [] : gcm.Backend switch
+        {
+            "x86-aesni+pclmul-512" => ["x86-vaes-512", "x86-vaes-256"],
+            "x86-aesni+pclmul-256" => ["x86-vaes-256"],
+            _ => [],
+        };
+        Assert.Equal(wide, AesBackends.Supported(16).Select(engine => engine.Name).TakeWhile(name => name != aes.Backend));
     }
 
     [Fact]

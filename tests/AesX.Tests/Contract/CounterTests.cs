@@ -11,16 +11,16 @@ public class CounterTests
     {
         var variant = Variant.Parse(name);
         using BlockCipher cipher = variant.Create();
-        const int Blocks = 20;
-        byte[] zeros = new byte[Blocks * variant.BlockSize];
+        int blocks = variant.Backend.Contains("vaes", StringComparison.Ordinal) ? 70 : 20;
+        byte[] zeros = new byte[blocks * variant.BlockSize];
         foreach (int bits in CarryWidths(variant))
         {
-            byte[] first = CounterBeforeCarry(variant, bits, Blocks);
+            byte[] first = CounterBeforeCarry(variant, bits, blocks);
             byte[] keyStream = variant.CreateReference().Ctr([.. zeros, .. zeros], first);
-            for (int start = 0; start <= Blocks; start++)
+            for (int start = 0; start <= blocks; start++)
             {
                 byte[] actual = cipher.Apply(Transformation.Ctr, ReferenceModes.Add(first, start), zeros);
-                TestData.AssertSame(keyStream.AsSpan(start * variant.BlockSize, zeros.Length), actual, $"A {bits}-bit carry at block {Blocks - start}");
+                TestData.AssertSame(keyStream.AsSpan(start * variant.BlockSize, zeros.Length), actual, $"A {bits}-bit carry at block {blocks - start}");
             }
         }
     }

@@ -1,5 +1,4 @@
 using System.Globalization;
-using AesX.Modes;
 using AesX.Tests.Reference;
 
 namespace AesX.Tests.Support;
@@ -24,9 +23,12 @@ internal sealed record Variant(string Backend, int BlockSize, int KeySize)
     public byte[] Iv => TestData.Random(BlockSize, seed: 1000);
 
     /// <summary>No smaller than the most bytes that this back end encrypts at once.</summary>
-    public int BatchSize => Backend.Split('-') is ["portable", string bits]
-        ? int.Parse(bits, CultureInfo.InvariantCulture) * (BlockSize == 16 ? 4 : 8)
-        : 8 * BlockSize;
+    public int BatchSize => Backend.Split('-') switch
+    {
+        ["portable", string bits] => int.Parse(bits, CultureInfo.InvariantCulture) * (BlockSize == 16 ? 4 : 8),
+        [_, "vaes", string bits] => int.Parse(bits, CultureInfo.InvariantCulture),
+        _ => 8 * BlockSize,
+    };
 
     public static Variant Parse(string name)
     {
@@ -34,14 +36,14 @@ internal sealed record Variant(string Backend, int BlockSize, int KeySize)
         return new(parts[0], int.Parse(parts[1], CultureInfo.InvariantCulture), int.Parse(parts[2], CultureInfo.InvariantCulture));
     }
 
-    public BlockCipher Create(byte[]? key = null) => new(Engines.Supported(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
+    public BlockCipher Create(byte[]? key = null) => new(AesBackends.Supported(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
 
     public ReferenceModes CreateReference() => new(new ReferenceCipher(BlockSize, Key));
 
     private static TheoryData<string> Names(Func<Variant, bool> filter) =>
     [
         .. from blockSize in BlockSizes
-           from engine in Engines.Supported(blockSize)
+           from engine in AesBackends.Supported(blockSize)
            from keySize in KeySizes
            where filter(new Variant(engine.Name, blockSize, keySize))
            select $"{engine.Name}/{blockSize}/{keySize}",

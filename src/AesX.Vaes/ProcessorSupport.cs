@@ -1,0 +1,27 @@
+using System.Runtime.InteropServices;
+using System.Runtime.Intrinsics.X86;
+using AesX.Backends.X86;
+
+namespace AesX.Vaes;
+
+/// <summary>
+/// Whether the kernels can run. The runtime offers an instruction set only if the operating system saves its
+/// registers (XGETBV) and no <c>DOTNET_Enable*</c> switch hides it, so its answers cover both.
+/// </summary>
+internal static class ProcessorSupport
+{
+    private const int FeatureLeaf = 7, Vaes = 1 << 9, WideMultiply = 1 << 10;
+
+    public static string? ExplainMissing() =>
+        RuntimeInformation.ProcessArchitecture != Architecture.X64 ? "VAES needs an x64 process." :
+
+        // The hardened runtime of macOS may kill a process for running unsigned code, which no call can catch.
+        !OperatingSystem.IsLinux() && !OperatingSystem.IsWindows() ? "The VAES kernels run only on Linux and Windows." :
+        X86Base.IsSupported && !IsInCpuId() ? "The processor lacks VAES or VPCLMULQDQ." :
+        !AesNiEncrypt.IsSupported || !Pclmul256.IsSupported
+            ? "The runtime does not offer AVX2 with wide AES. A DOTNET_Enable* switch, the operating system or Native AOT's instruction set hides it."
+            : null;
+
+    private static bool IsInCpuId() =>
+        X86Base.CpuId(0, 0).Eax >= FeatureLeaf && (X86Base.CpuId(FeatureLeaf, 0).Ecx & (Vaes | WideMultiply)) == (Vaes | WideMultiply);
+}

@@ -1,0 +1,47 @@
+using System.Runtime.Intrinsics;
+using AesX.Backends.Carryless;
+using AesX.Backends.X86;
+using AesX.Modes;
+
+namespace AesX.Vaes;
+
+/// <summary>A back end, or the reason why there is none.</summary>
+internal readonly record struct LoadResult(ModeEngine? Engine, string? Reason);
+
+/// <summary>Loads each width at most once. Code that passes its check stays mapped until the process ends.</summary>
+internal static class VaesEngines
+{
+    private static readonly Lazy<LoadResult> Wide = new(Load<Vector512<ulong>, Pclmul512>), Narrow = new(Load<Vector256<ulong>, Pclmul256>);
+
+    public static LoadResult Widest =>
+        ProcessorSupport.ExplainMissing() is { } reason ? new(null, reason) : Pclmul512.IsSupported ? Wide.Value : Narrow.Value;
+
+    /// <summary>Every width that runs here, the widest first.</summary>
+    public static IEnumerable<ModeEngine> Supported =>
+        Widest.Engine is { } widest ? new[] { widest, Narrow.Value.Engine ?? throw new InvalidOperationException(Narrow.Value.Reason) }.Distinct() : [];
+
+    private static LoadResult Load<T, TWide>()
+        where T : unmanaged
+        where TWide : struct, ICarrylessOps<T> =>
+        Load<T, TWide>(MachineCode.Assemble(VaesKernel<T, TWide>.VectorSize, MachineCode.NativeConvention));
+
+    /// <summary>Maps the code for the kernel of these types, and checks it.</summary>
+    internal static LoadResult Load<T, TWide>(MachineCode code)
+        where T : unmanaged
+        where TWide : struct, ICarrylessOps<T>
+    {
+        if (!ExecutableMemory.TryMap(code.Bytes, out nint start, out string? refusal))
+        {
+            return new(null, refusal);
+        }
+
+        VaesKernel<T, TWide>.Entries = [.. code.Entries.Select(offset => start + offset)];
+        if (SelfCheck.Passes<T, TWide>())
+        {
+            return new(new ModeEngine<VaesKernel<T, TWide>>($"x86-vaes-{8 * VaesKernel<T, TWide>.VectorSize}"), null);
+        }
+
+        ExecutableMemory.Unmap(start, code.Bytes.Length);
+        return new(null, "The VAES kernels gave a wrong answer on this processor.");
+    }
+}

@@ -1,0 +1,198 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.Intrinsics;
+using AesX.Backends;
+using AesX.Backends.Carryless;
+using AesX.Backends.X86;
+using AesX.Vaes.Routines;
+using Intrinsics = AesX.Backends.AesInstructions.AesKernel<AesX.Backends.X86.AesNiEncrypt, AesX.Backends.X86.AesNiDecrypt>;
+
+namespace AesX.Vaes;
+
+/// <summary>Gives whole batches to the machine code, and keys, short inputs and tails to the AES-NI kernel.</summary>
+/// <typeparam name="T">The vector that the code was assembled for.</typeparam>
+/// <typeparam name="TWide">The multiplier of that width, whose GHASH table the code can read.</typeparam>
+internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
+    where T : unmanaged
+    where TWide : struct, ICarrylessOps<T>
+{
+    /// <summary>The collector cannot stop a thread inside a routine, so one call takes no more than this: microseconds.</summary>
+    public const int LongestCall = 64 * 1024;
+
+    private const int Block = BlockSizes.Aes;
+
+    /// <summary>The address of each <see cref="Routine"/>, set before any key has this kernel.</summary>
+    public static nint[]? Entries { get; set; }
+
+    public static int VectorSize => sizeof(T);
+
+    public static int BlockSize => Block;
+
+    public static int BatchBlocks
+    {
+        [MethodImpl(Jit.Inline)]
+        get => RoutineWriter.BatchVectors * sizeof(T) / Block;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static uint SubWord(uint word) => Intrinsics.SubWord(word);
+
+    public static int GetPreparedSize(int rounds) => Intrinsics.GetPreparedSize(rounds);
+
+    public static void Prepare(in KeySchedule keys) => Intrinsics.Prepare(keys);
+
+    [MethodImpl(Jit.Inline)]
+    public static void Encrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) => Run(Routine.EncryptEcb, keys, null, source, destination, blocks);
+
+    [MethodImpl(Jit.Inline)]
+    public static void Decrypt(in KeySchedule keys, byte* source, byte* destination, int blocks) => Run(Routine.DecryptEcb, keys, null, source, destination, blocks);
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks) =>
+        Run(Routine.Ctr32, keys, counter, source, destination, blocks);
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryCtr32LittleEndian(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks) =>
+        Run(Routine.Ctr32LittleEndian, keys, counter, source, destination, blocks);
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryXts(in KeySchedule keys, bool encrypts, byte* tweaks, byte* source, byte* destination, int blocks)
+    {
+        if (blocks < BatchBlocks)
+        {
+            return Intrinsics.TryXts(keys, encrypts, tweaks, source, destination, blocks);
+        }
+
+        RunLongXts(keys, encrypts, tweaks, source, destination, blocks);
+        return true;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryEncryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) =>
+        Intrinsics.TryEncryptCbc(keys, iv, source, destination, blocks);
+
+    [MethodImpl(Jit.Inline)]
+    public static bool TryDecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks) =>
+        Run(Routine.DecryptCbc, keys, iv, source, destination, blocks);
+
+    // Encryption overlaps neither its first batch nor its last, so it needs two.
+    [MethodImpl(Jit.Inline)]
+    public static int Ctr32AndHash<TGhash>(in KeySchedule keys, in HashedRun run)
+        where TGhash : struct, IGhashKernel =>
+        typeof(TGhash) == typeof(CarrylessGhash<T, TWide, Pclmul128>) && run.Blocks >= 2 * BatchBlocks ? RunGcm(keys, run) : 0;
+
+    /// <summary>The routine is a constant, so one branch of the choice is left.</summary>
+    [MethodImpl(Jit.Inline)]
+    private static bool Run(Routine routine, in KeySchedule keys, byte* chain, byte* source, byte* destination, int blocks)
+    {
+        if (blocks < BatchBlocks)
+        {
+            RunIntrinsics(routine, keys, chain, source, destination, blocks);
+        }
+        else
+        {
+            RunLong(routine, keys, chain, source, destination, blocks);
+        }
+
+        return true;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private static void RunIntrinsics(Routine routine, in KeySchedule keys, byte* chain, byte* source, byte* destination, int blocks)
+    {
+        if (routine == Routine.EncryptEcb)
+        {
+            Intrinsics.Encrypt(keys, source, destination, blocks);
+        }
+        else if (routine == Routine.DecryptEcb)
+        {
+            Intrinsics.Decrypt(keys, source, destination, blocks);
+        }
+        else if (routine == Routine.DecryptCbc)
+        {
+            Intrinsics.TryDecryptCbc(keys, chain, source, destination, blocks);
+        }
+        else if (routine == Routine.Ctr32)
+        {
+            Intrinsics.TryCtr32(keys, chain, source, destination, blocks);
+        }
+        else
+        {
+            Intrinsics.TryCtr32LittleEndian(keys, chain, source, destination, blocks);
+        }
+    }
+
+    [MethodImpl(Jit.Root)]
+    private static void RunLong(Routine routine, in KeySchedule keys, byte* start, byte* source, byte* destination, int blocks)
+    {
+        Vector128<byte> chain = start is null ? default : Vector128.Load(start);
+        Describe(out RoutineCall call, keys, routine is not (Routine.DecryptEcb or Routine.DecryptCbc), (byte*)&chain, source, destination);
+        RunBatches(routine, &call, blocks & -BatchBlocks);
+        if ((blocks & (BatchBlocks - 1)) is > 0 and int tail)
+        {
+            RunIntrinsics(routine, keys, (byte*)&chain, call.Source, call.Destination, tail);
+        }
+
+        Bytes.Clear(&chain, Block);
+    }
+
+    [MethodImpl(Jit.Root)]
+    private static void RunLongXts(in KeySchedule keys, bool encrypts, byte* tweaks, byte* source, byte* destination, int blocks)
+    {
+        byte* room = stackalloc byte[Bytes.CacheLine + (RoutineWriter.BatchVectors * Vector512<byte>.Count)];
+        Describe(out RoutineCall call, keys, encrypts, tweaks, source, destination);
+        call.Table = Bytes.AlignUp(room);
+        RunBatches(encrypts ? Routine.EncryptXts : Routine.DecryptXts, &call, blocks & -BatchBlocks);
+        if ((blocks & (BatchBlocks - 1)) is > 0 and int tail)
+        {
+            Intrinsics.TryXts(keys, encrypts, tweaks, call.Source, call.Destination, tail);
+        }
+    }
+
+    /// <summary>Encryption hashes the batch that it wrote before, so the hash never waits for the cipher.</summary>
+    [MethodImpl(Jit.Root)]
+    private static int RunGcm(in KeySchedule keys, in HashedRun run)
+    {
+        int blocks = run.Blocks & -BatchBlocks, lead = run.Encrypts ? BatchBlocks : 0;
+        Vector128<byte> counter = Vector128.Load(run.Counter);
+        Describe(out RoutineCall call, keys, encrypts: true, (byte*)&counter, run.Source, run.Destination);
+        RunBatches(Routine.Ctr32, &call, lead);
+        call.Table = run.Table;
+        call.Hash = run.State;
+        call.Hashed = run.Encrypts ? run.Destination : run.Source;
+        RunBatches(Routine.Gcm, &call, blocks - lead);
+        if (run.Encrypts)
+        {
+            CarrylessGhash<T, TWide, Pclmul128>.Update<GhashOrder>(run.Table, run.State, call.Hashed, lead);
+        }
+
+        Bytes.Clear(&counter, Block);
+        return blocks;
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private static void Describe(out RoutineCall call, in KeySchedule keys, bool encrypts, byte* chain, byte* source, byte* destination)
+    {
+        Unsafe.SkipInit(out call);
+        call.FirstKey = encrypts ? keys.RoundKeys : keys.Prepared;
+        call.LastKey = call.FirstKey + (keys.Rounds * Block);
+        call.Chain = chain;
+        call.Source = call.Hashed = source;
+        call.Destination = destination;
+    }
+
+    /// <summary>Leaves the call's addresses past the blocks. The JIT polls for a collection at each call of a routine.</summary>
+    [MethodImpl(Jit.Inline)]
+    private static void RunBatches(Routine routine, RoutineCall* call, int blocks)
+    {
+        var entry = (delegate* unmanaged[SuppressGCTransition]<RoutineCall*, void>)Entries![(int)routine];
+        for (int left = blocks * Block; left > 0; left -= LongestCall)
+        {
+            int length = Math.Min(left, LongestCall);
+            call->Length = length;
+            entry(call);
+            call->Source += length;
+            call->Destination += length;
+            call->Hashed += length;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+using AesX.Vaes;
+using Iced.Intel;
+using static Iced.Intel.AssemblerRegisters;
+
+namespace AesX.Tests.Vaes;
+
+/// <summary>
+/// Secrets are in vector registers and behind the call's pointers. Branches and addresses come from flags and general
+/// registers. So if nothing crosses from the first to the second, no secret can steer either.
+/// </summary>
+public class DisassemblyTests
+{
+    private static readonly Dictionary<string, Action<Assembler>> Leaks = new()
+    {
+        ["a vector into a register"] = asm => asm.vmovd(eax, xmm0),
+        ["a vector into the flags"] = asm => asm.vptest(ymm0, ymm0),
+        ["a vector into a mask"] = asm => asm.vptestmb(k1, zmm0, zmm0),
+        ["data into a register"] = asm => asm.mov(rax, __[rdx]),
+        ["data into the flags"] = asm => asm.cmp(__byte_ptr[rdx], 0),
+        ["a vector as an address"] = asm => asm.vpgatherdd(ymm0, __[rax + ymm1], ymm2),
+        ["a vector into the call"] = asm => asm.vmovdqu(__[rcx + RoutineCall.LengthAt], xmm0),
+        ["another call"] = asm => asm.mov(rcx, rdx),
+        ["an indirect branch"] = asm => asm.jmp(rax),
+    };
+
+    public static TheoryData<string> LeakNames => [.. Leaks.Keys];
+
+    public static MatrixTheoryData<int, bool> WidthsAndConventions => new([32, 64], [false, true]);
+
+    [Theory]
+    [MemberData(nameof(WidthsAndConventions))]
+    public void NoBranchOrAddressDependsOnASecret(int vectorSize, bool windows)
+    {
+        foreach (Instruction[] routine in Disassemble(vectorSize, windows))
+        {
+            Assert.InRange(routine.Count(instruction => instruction.Mnemonic.ToString().StartsWith("Vaes", StringComparison.Ordinal)), 80, 100);
+            Assert.DoesNotContain(routine, MayLeak);
+            Assert.All(routine.Where(instruction => instruction.IsJccShortOrNear), branch => Assert.Contains(routine, target => target.IP == branch.NearBranchTarget));
+        }
+    }
+
+    [Theory]
+    [MemberData(nameof(WidthsAndConventions))]
+    public void OnlyRegistersThatAreClearedHoldSecrets(int vectorSize, bool windows)
+    {
+        foreach (Instruction[] routine in Disassemble(vectorSize, windows))
+        {
+            Assert.Equal(Mnemonic.Vzeroall, routine[windows ? ^12 : ^2].Mnemonic);
+            Assert.DoesNotContain(routine.SelectMany(instruction => Describe(instruction).GetUsedRegisters()), used => used.Register.IsVectorRegister() && used.Register.GetNumber() > 15);
+            Assert.Equal(vectorSize == 64, routine.Any(instruction => instruction.Encoding == EncodingKind.EVEX));
+        }
+    }
+
+    [Theory]
+    [MemberData(nameof(LeakNames))]
+    public void TheCheckFindsALeak(string name)
+    {
+        var assembler = new Assembler(64);
+        Leaks[name](assembler);
+
+        Assert.True(MayLeak(Assert.Single(assembler.Instructions)));
+    }
+
+    private static InstructionInfo Describe(Instruction instruction) => new InstructionInfoFactory().GetInfo(instruction);
+
+    private static bool Writes(OpAccess access) => access is OpAccess.Write or OpAccess.CondWrite or OpAccess.ReadWrite or OpAccess.ReadCondWrite;
+
+    // The call's address is in rcx.
+    private static bool MayLeak(Instruction instruction)
+    {
+        if (instruction.FlowControl != FlowControl.Next)
+        {
+            return instruction.FlowControl is not (FlowControl.ConditionalBranch or FlowControl.Return);
+        }
+
+        InstructionInfo info = Describe(instruction);
+        UsedRegister[] registers = [.. info.GetUsedRegisters()];
+        UsedMemory[] memory = [.. info.GetUsedMemory()];
+        static bool IsArgument(UsedMemory place) => place is { Base: Register.RCX, Index: Register.None, Displacement: < RoutineCall.SavedRegistersAt - 8 };
+
+        bool touchesSecrets = registers.Any(used => !used.Register.IsGPR()) || !memory.All(IsArgument);
+        bool steers = instruction.RflagsModified != RflagsBits.None || registers.Any(used => Writes(used.Access) && !used.Register.IsVectorRegister());
+        bool changesTheCall = memory.Any(place => IsArgument(place) && Writes(place.Access)) ||
+            (registers.Any(used => used.Register == Register.RCX && Writes(used.Access)) && instruction is not { Mnemonic: Mnemonic.Mov, Op1Register: Register.RDI });
+        return (touchesSecrets && steers) || changesTheCall || instruction.IsVsib || instruction.HasOpMask;
+    }
+
+    private static List<Instruction[]> Disassemble(int vectorSize, bool windows)
+    {
+        var code = MachineCode.Assemble(vectorSize, windows ? Convention.Windows : Convention.SystemV);
+        List<Instruction[]> routines = [];
+        foreach (int entry in code.Entries)
+        {
+            var decoder = Iced.Intel.Decoder.Create(64, code.Bytes[entry..], (ulong)entry);
+            List<Instruction> routine = [];
+            do
+            {
+                routine.Add(decoder.Decode());
+                Assert.False(routine[^1].IsInvalid);
+            }
+            while (routine[^1].Mnemonic != Mnemonic.Ret);
+            routines.Add([.. routine]);
+        }
+
+        Assert.Equal(Enum.GetValues<Routine>().Length, routines.Count);
+        return routines;
+    }
+}

@@ -1,0 +1,122 @@
+using System.Diagnostics;
+using System.Runtime.InteropServices;
+using System.Runtime.Intrinsics;
+using AesX.Backends.X86;
+using AesX.Vaes;
+
+namespace AesX.Tests.Vaes;
+
+/// <summary>Enabling lasts as long as the process, so each of these runs again in one of its own.</summary>
+[Trait("Needs", "Vaes")]
+public class EnablingTests
+{
+    private const string ChildVariable = "AESX_TEST_CHILD";
+
+    [Fact]
+    public void NewKeysGetItAndOldOnesDoNot() => InFreshProcess(() =>
+    {
+        using var before = new GcmCipher(new byte[32]);
+        byte[] plaintext = TestData.Random(5000, seed: 1), message = before.Seal(plaintext);
+
+        Parallel.For(0, 8, _ => Assert.True(VaesBackend.TryEnable()));
+
+        using var after = new GcmCipher(new byte[32]);
+        Assert.True(VaesBackend.TryEnable(out string? reason));
+        Assert.Null(reason);
+        Assert.StartsWith("x86-aesni+", before.Backend);
+        Assert.Equal(Pclmul512.IsSupported ? "x86-vaes-512+pclmul-512" : "x86-vaes-256+pclmul-256", after.Backend);
+        Assert.Equal(plaintext, after.Open(message));
+    });
+
+    [Fact]
+    public void WithoutAvx512ItIsNarrow() => InFreshProcess(
+        () =>
+        {
+            Assert.True(VaesBackend.TryEnable());
+            Assert.Equal("x86-vaes-256", NewKeysBackend());
+        },
+        "DOTNET_EnableAVX512");
+
+    [Fact]
+    public void TheRuntimesSwitchesTurnItOff() => InFreshProcess(
+        () => AssertRefused("DOTNET_Enable"), "DOTNET_EnableHWIntrinsic", "DOTNET_EnableAES", "DOTNET_EnableAVX", "DOTNET_EnableAVX2", "DOTNET_EnableVAES");
+
+    // With this switch the runtime's own code is writable too, so the filter stops only ours.
+    [Fact]
+    public void AProcessThatMayNotMapCodeCarriesOn()
+    {
+        Prerequisite.Linux();
+        InFreshProcess(
+            () =>
+            {
+                MachineCode.Assemble(32, Convention.SystemV);
+                string before = NewKeysBackend();
+                ExecuteFilter.RunOnFilteredThread(() => VaesBackend.TryEnable());
+
+                AssertRefused("may not map executable memory");
+                Assert.Equal(before, NewKeysBackend());
+            },
+            "DOTNET_EnableWriteXorExecute");
+    }
+
+    [Fact]
+    public void AnyWrongRoutineFailsTheCheck() => InFreshProcess(() =>
+    {
+        var code = MachineCode.Assemble(32, MachineCode.NativeConvention);
+        foreach (Routine routine in Enum.GetValues<Routine>())
+        {
+            int[] entries = [.. code.Entries];
+            entries[(int)routine] = code.Entries[(int)(routine == Routine.EncryptEcb ? Routine.DecryptEcb : Routine.EncryptEcb)];
+
+            Assert.Equal(new(null, "The VAES kernels gave a wrong answer on this processor."), VaesEngines.Load<Vector256<ulong>, Pclmul256>(code with { Entries = entries }));
+        }
+
+        Assert.NotNull(VaesEngines.Load<Vector256<ulong>, Pclmul256>(code).Engine);
+    });
+
+    [Fact]
+    public void TheCodeIsNotWritable()
+    {
+        Prerequisite.Linux();
+        VaesWidths.Require();
+        long entry = VaesKernel<Vector256<ulong>, Pclmul256>.Entries![0];
+
+        string[] mapping = File.ReadLines("/proc/self/maps").Select(line => line.Split(' ')).First(fields => Convert.ToInt64(fields[0].Split('-')[1], 16) > entry);
+
+        Assert.Equal("r-xp", mapping[1]);
+    }
+
+    private static string NewKeysBackend()
+    {
+        using var cipher = BlockCipher.CreateAes(new byte[16]);
+        return cipher.Backend;
+    }
+
+    private static void AssertRefused(string cause)
+    {
+        Assert.False(VaesBackend.TryEnable(out string? reason));
+        Assert.Contains(cause, reason);
+        Assert.DoesNotContain("vaes", NewKeysBackend());
+    }
+
+    private static void InFreshProcess(Action test, params string[] switches)
+    {
+        if (Environment.GetEnvironmentVariable(ChildVariable) is not null)
+        {
+            test();
+            return;
+        }
+
+        VaesWidths.RequireProcessor();
+        string program = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "AesX.Tests.exe" : "AesX.Tests");
+        foreach (string off in switches.DefaultIfEmpty(ChildVariable))
+        {
+            var start = new ProcessStartInfo(program, ["-noColor", "-method", $"{typeof(EnablingTests).FullName}.{TestContext.Current.TestMethod!.MethodName}"]);
+            start.Environment["DOTNET_ROOT"] = Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", ".."));
+            start.Environment[ChildVariable] = start.Environment[off] = "0";
+            using var child = new Child(start);
+            Outcome outcome = child.Finish();
+            Assert.True(outcome.ExitCode == 0 && outcome.Text.Contains("Total: 1, Errors: 0, Failed: 0, Skipped: 0", StringComparison.Ordinal), $"{off}=0: {outcome.Text}{outcome.Error}");
+        }
+    }
+}
