@@ -42,7 +42,7 @@ internal unsafe struct RoutineCall
     [FieldOffset(ChainAt)]
     public byte* Chain;
 
-    /// <summary>GCM's powers of H, or a batch of room for XTS, which clears it.</summary>
+    /// <summary>GCM's powers of H, or two batches of room for XTS, which clears it.</summary>
     [FieldOffset(TableAt)]
     public byte* Table;
 

@@ -138,7 +138,7 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
     [MethodImpl(Jit.Root)]
     private static void RunLongXts(in KeySchedule keys, bool encrypts, byte* tweaks, byte* source, byte* destination, int blocks)
     {
-        byte* room = stackalloc byte[Bytes.CacheLine + (RoutineWriter.BatchVectors * Vector512<byte>.Count)];
+        byte* room = stackalloc byte[Bytes.CacheLine + (XtsWriter.BatchesOfRoom * RoutineWriter.BatchVectors * Vector512<byte>.Count)];
         Describe(out RoutineCall call, keys, encrypts, tweaks, source, destination);
         call.Table = Bytes.AlignUp(room);
         RunBatches(encrypts ? Routine.EncryptXts : Routine.DecryptXts, &call, blocks & -BatchBlocks);

@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
+using AesX.Benchmarks.Contenders;
 using AesX.Benchmarks.Harness;
 using AesX.Benchmarks.Running;
 using AesX.Benchmarks.Studies;
@@ -32,13 +33,17 @@ public sealed class ReportTests : IDisposable
         Assert.All(cases.Zip(results).Where(pair => pair.Second.Missing is null), pair => Assert.Contains(pair.First.Limit.Backend, pair.Second.Backend));
         if (Prerequisite.IsStrict)
         {
-            Assert.Equal(
-                [ProcessorClass.ThirtyTwoBits.Missing, "libsodium has AES only as GCM.", ".NET has no CTR."], results.Select(result => result.Missing).OfType<string>().Distinct().OrderDescending(StringComparer.OrdinalIgnoreCase));
+            string?[] expected =
+            [
+                ProcessorClass.ThirtyTwoBits.Missing, WideBackend.Missing, "libsodium has AES only as GCM.", "BouncyCastle has no XTS.", "OpenSSL has GCM-SIV only from version 3.2.",
+                ".NET has no CTR.", ".NET has no XTS.", ".NET has no GCM-SIV.", ".NET has no CMAC.",
+            ];
+            Assert.All(results.Select(result => result.Missing).OfType<string>(), reason => Assert.Contains(reason, expected));
         }
 
         string html = File.ReadAllText(PathOf(ReportWriter.HtmlName)), markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));
         string[] pictures = [.. Regex.Matches(markdown, @"\]\((plots/[^)]+)\)").Select(match => match.Groups[1].Value)];
-        Assert.Equal(21, pictures.Length);
+        Assert.Equal(24, pictures.Length);
         Assert.All(pictures, picture => Assert.Contains($"src=\"data:image/png;base64,{Convert.ToBase64String(File.ReadAllBytes(PathOf(picture)))}\"", html));
         Assert.DoesNotMatch("(src|href)=\"(?!data:|#)", html);
         Assert.Equal(Regex.Count(markdown, @"(?m)^\| --- "), Regex.Count(html, "<table>"));

@@ -1,3 +1,4 @@
+using AesX.Benchmarks.Contenders;
 using AesX.Benchmarks.Gpu;
 using AesX.Benchmarks.Report.Sections;
 using AesX.Benchmarks.Studies;
@@ -27,8 +28,9 @@ public class VerdictTests
         ("heterogeneous", "CPU and GPU together", result => If(result.Subject == Route.Hybrid.Name())),
         ("co-design", "SubBytes is the costliest", result => -If(result.Subject == "SubBytes")),
         ("co-design", "SubBytes in hardware", result => If(result.Subject == CoDesignStudy.HardwareSubBytes)),
-        ("peers", "AesX beats .NET", result => If(result.Subject == PeersStudy.Ours)),
-        ("peers", "AesX keeps up", result => If(result.Subject == PeersStudy.Ours)),
+        ("peers", "AesX beats .NET", result => If(result.Subject == PeerModes.Ours)),
+        ("peers", "AesX keeps up", result => If(result.Subject == PeerModes.Ours)),
+        ("peers", "AesX with VAES beats", result => If(result.Subject == PeerModes.OursWithVaes)),
     ];
 
     public static TheoryData<string> Statements => [.. Claims.Select(claim => claim.Claim)];

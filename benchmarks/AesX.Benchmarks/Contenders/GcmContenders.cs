@@ -1,5 +1,6 @@
 using System.Security.Cryptography;
 using AesX.Benchmarks.Harness;
+using AesX.Modes;
 
 namespace AesX.Benchmarks.Contenders;
 
@@ -17,9 +18,10 @@ internal sealed class GcmInputs
 {
     private readonly byte[] _expectedTag = new byte[16];
 
-    public GcmInputs(GcmWork work, int bytes)
+    public GcmInputs(GcmWork work, int bytes, int keyBits = 256)
     {
         Work = work;
+        Key = Race.RandomBytes(keyBits / 8);
         Ciphertext = new byte[bytes];
         using var gcm = new GcmCipher(Key);
         gcm.Encrypt(Nonce, Race.RandomBytes(bytes), Ciphertext, _expectedTag);
@@ -28,7 +30,7 @@ internal sealed class GcmInputs
 
     public GcmWork Work { get; }
 
-    public byte[] Key { get; } = Race.RandomBytes(32);
+    public byte[] Key { get; }
 
     public byte[] Nonce { get; } = Race.RandomBytes(12);
 
@@ -52,9 +54,9 @@ internal sealed class AesXGcmContender : IContender
     private readonly GcmInputs _inputs;
     private readonly GcmCipher _cipher;
 
-    public AesXGcmContender(GcmInputs inputs)
+    public AesXGcmContender(GcmInputs inputs, ModeEngine? engine = null)
     {
-        (_inputs, _cipher) = (inputs, new GcmCipher(inputs.Key));
+        (_inputs, _cipher) = (inputs, new GcmCipher((engine ?? Engines.Aes).Gcm, inputs.Key, inputs.Tag.Length));
         ProcessorClass.Confirm(_cipher.Backend);
     }
 
@@ -107,7 +109,7 @@ internal sealed class OpenSslGcmContender : IContender
     public OpenSslGcmContender(GcmInputs inputs)
     {
         _inputs = inputs;
-        OpenSsl.Check(OpenSsl.Initialize(_context, OpenSsl.GetCipher("aes-256-gcm"), 0, inputs.Key, default, 1));
+        OpenSsl.Check(OpenSsl.Initialize(_context, OpenSsl.GetCipher($"aes-{8 * inputs.Key.Length}-gcm"), 0, inputs.Key, default, 1));
     }
 
     public void Run(ArraySegment<byte> source, ArraySegment<byte> destination)

@@ -2,7 +2,7 @@ using System.Runtime.InteropServices;
 
 namespace AesX.Benchmarks.Contenders;
 
-/// <summary>The EVP functions of the libcrypto that AESX_OPENSSL names, or else of the system's.</summary>
+/// <summary>The functions of the libcrypto that AESX_OPENSSL names, or else of the system's.</summary>
 internal static unsafe partial class OpenSsl
 {
     private const string PathVariable = "AESX_OPENSSL";
@@ -35,8 +35,8 @@ internal static unsafe partial class OpenSsl
         }
     }
 
-    [LibraryImport(Library, EntryPoint = "EVP_get_cipherbyname", StringMarshalling = StringMarshalling.Utf8)]
-    public static partial nint GetCipher(string name);
+    /// <summary>Zero if this version lacks it.</summary>
+    public static nint GetCipher(string name) => FetchCipher(0, name, 0);
 
     [LibraryImport(Library, EntryPoint = "EVP_CIPHER_CTX_new")]
     public static partial nint NewContext();
@@ -58,6 +58,24 @@ internal static unsafe partial class OpenSsl
 
     [LibraryImport(Library, EntryPoint = "EVP_CIPHER_CTX_ctrl")]
     public static partial int Control(nint context, int command, int length, Span<byte> bytes);
+
+    [LibraryImport(Library, EntryPoint = "CMAC_CTX_new")]
+    public static partial nint NewCmac();
+
+    [LibraryImport(Library, EntryPoint = "CMAC_CTX_free")]
+    public static partial void FreeCmac(nint context);
+
+    [LibraryImport(Library, EntryPoint = "CMAC_Init")]
+    public static partial int InitializeCmac(nint context, ReadOnlySpan<byte> key, nint keyLength, nint cipher, nint engine);
+
+    [LibraryImport(Library, EntryPoint = "CMAC_Update")]
+    public static partial int UpdateCmac(nint context, ReadOnlySpan<byte> input, nint length);
+
+    [LibraryImport(Library, EntryPoint = "CMAC_Final")]
+    public static partial int FinishCmac(nint context, Span<byte> tag, out nint written);
+
+    [LibraryImport(Library, EntryPoint = "EVP_CIPHER_fetch", StringMarshalling = StringMarshalling.Utf8)]
+    private static partial nint FetchCipher(nint library, string name, nint properties);
 
     [LibraryImport(Library, EntryPoint = "OpenSSL_version")]
     private static partial nint GetVersion(int kind);

@@ -27,5 +27,11 @@ public abstract class Suite : IDisposable
         _contender = _race.Enter(contender, oracle);
     }
 
+    private protected void Enter(PeerMode mode, string library, int keyBits, int bytes)
+    {
+        _race = new Race(bytes);
+        _contender = mode.Enter(_race, library, keyBits, bytes);
+    }
+
     private protected void Run() => _race!.Run(_contender!);
 }

@@ -63,6 +63,14 @@ internal class RoutineWriter(VectorAssembler assembler, bool encrypts)
 
     protected static AssemblerMemoryOperand Argument(int offset) => __qword_ptr[Call + offset];
 
+    protected static void ForEachVector(Action<int> write)
+    {
+        for (int index = 0; index < BatchVectors; index++)
+        {
+            write(index);
+        }
+    }
+
     protected AssemblerMemoryOperand VectorAt(AssemblerRegister64 start, int index) => __[start + (index * Asm.VectorSize)];
 
     /// <summary>Loads the address of <see cref="RoutineCall.Chain"/>.</summary>
@@ -100,7 +108,7 @@ internal class RoutineWriter(VectorAssembler assembler, bool encrypts)
     {
         Asm.mov(Pointer, Argument(RoutineCall.FirstKeyAt));
         Asm.Broadcast(Key, __[Pointer]);
-        ForEachState(Begin);
+        ForEachVector(Begin);
         for (int round = 1; round <= UnrolledRounds; round++)
         {
             WriteRound(round);
@@ -120,23 +128,15 @@ internal class RoutineWriter(VectorAssembler assembler, bool encrypts)
 
         Asm.Label(ref last);
         Asm.Broadcast(Key, __[Pointer]);
-        ForEachState(index => Asm.LastRound(encrypts, State(index), LastKey(index)));
+        ForEachVector(index => Asm.LastRound(encrypts, State(index), LastKey(index)));
         EndBatch();
-        ForEachState(index => Asm.Store(VectorAt(Destination, index), State(index)));
+        ForEachVector(index => Asm.Store(VectorAt(Destination, index), State(index)));
     }
 
     private void WriteRound(int keysPastPointer)
     {
         Asm.Broadcast(Key, __[Pointer + (keysPastPointer * Block)]);
-        ForEachState(index => Asm.Round(encrypts, State(index), Key));
-    }
-
-    private static void ForEachState(Action<int> write)
-    {
-        for (int index = 0; index < BatchVectors; index++)
-        {
-            write(index);
-        }
+        ForEachVector(index => Asm.Round(encrypts, State(index), Key));
     }
 
     private void Enter(Convention convention)

@@ -30,7 +30,7 @@ public unsafe class ConventionTests
 
                 TestData.AssertSame(expected, actual, $"{routine}");
                 Assert.NotEqual(RunOnRandomMemory(_ => { })[DestinationAt..], actual[DestinationAt..]);
-                Assert.Equal(routine is Routine.EncryptXts or Routine.DecryptXts, !actual.AsSpan(TableAt, 8 * vectorSize).ContainsAnyExcept((byte)0));
+                Assert.Equal(routine is Routine.EncryptXts or Routine.DecryptXts, !actual.AsSpan(TableAt, 16 * vectorSize).ContainsAnyExcept((byte)0));
                 Assert.All(left.General[..(windows ? 8 : 6)], value => Assert.Equal(RegisterProbe.WideFiller, value));
                 Assert.All(left.Vectors, (vector, number) =>
                     Assert.Equal([.. Enumerable.Range(0, vectorSize).Select(index => windows && number >= 6 && index < 16 ? RegisterProbe.Filler : (byte)0)], vector));
