@@ -1,7 +1,9 @@
 // CTR with one group of GHASH between the rounds of each batch. It reads CarrylessGhash's table of the same width,
 // and its arithmetic is ProductSum's: Karatsuba's three products, summed over the group and reduced once.
 //
-// Registers: 3 for the sum, 1 for the hash and a second temporary, which with the counter makes 16.
+// Vectors go in pairs, so that one three-way XOR adds two products.
+//
+// Registers: 3 for the sum, 1 for the hash and 1 for data, which with the counter makes 16.
 
 using AesX.Backends;
 using Iced.Intel;
@@ -42,16 +44,15 @@ internal sealed class GcmWriter : CtrWriter
         Asm.ShuffleBytes(Hash, Hash, Reversal);
     }
 
-    // The first vector goes last, because only it must wait for the group before.
     protected override void AfterRound(int round)
     {
-        if (round <= BatchVectors)
-        {
-            AddProduct(BatchVectors - round, isFirst: round == 1);
-        }
-        else
+        if (round == UnrolledRounds)
         {
             Reduce();
+        }
+        else if (round % 2 == 1)
+        {
+            AddProducts(round - 1);
         }
     }
 
@@ -65,29 +66,44 @@ internal sealed class GcmWriter : CtrWriter
         Asm.vmovdqu(__[Pointer], Hash.Xmm);
     }
 
-    private void AddProduct(int index, bool isFirst)
+    // The round key's register is free between rounds, and the hash's once it has joined the first vector.
+    private void AddProducts(int first)
     {
-        void AddTo(Vector sum, Action<Vector, Vector, Operand> multiply, int tableIndex)
+        Vector[] data = [Data, Key];
+        void AddTo(Vector sum, Action<Vector, Vector, Operand> multiply, int power)
         {
-            multiply(isFirst ? sum : Temporary, Data, VectorAt(Table, tableIndex));
-            if (!isFirst)
+            multiply(first == 0 ? sum : Hash, data[0], VectorAt(Table, power));
+            multiply(Temporary, data[1], VectorAt(Table, power + 1));
+            if (first == 0)
             {
                 Asm.Xor(sum, sum, Temporary);
             }
+            else
+            {
+                Asm.XorBoth(sum, Hash, Temporary);
+            }
         }
 
-        Asm.Load(Data, VectorAt(Hashed, index));
-        Asm.ShuffleBytes(Data, Data, Reversal);
-        if (index == 0)
+        for (int index = 0; index < data.Length; index++)
+        {
+            Asm.Load(data[index], VectorAt(Hashed, first + index));
+            Asm.ShuffleBytes(data[index], data[index], Reversal);
+        }
+
+        if (first == 0)
         {
             Asm.Xor(Data, Data, Hash);
         }
 
-        AddTo(Low, Asm.MultiplyLowHalves, index);
-        AddTo(High, Asm.MultiplyHighHalves, index);
-        Asm.RotateBytes(Temporary, Data, HalfLane);
-        Asm.Xor(Data, Data, Temporary);
-        AddTo(Middle, Asm.MultiplyLowHalves, BatchVectors + index);
+        AddTo(Low, Asm.MultiplyLowHalves, first);
+        AddTo(High, Asm.MultiplyHighHalves, first);
+        foreach (Vector vector in data)
+        {
+            Asm.RotateBytes(Temporary, vector, HalfLane);
+            Asm.Xor(vector, vector, Temporary);
+        }
+
+        AddTo(Middle, Asm.MultiplyLowHalves, BatchVectors + first);
     }
 
     private void Reduce()
