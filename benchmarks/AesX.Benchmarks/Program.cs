@@ -1,5 +1,6 @@
 using System.Globalization;
 using AesX.Benchmarks.Harness;
+using AesX.Benchmarks.Leaks;
 using AesX.Benchmarks.Report;
 using AesX.Benchmarks.Running;
 using AesX.Benchmarks.Studies;
@@ -12,6 +13,7 @@ CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = CultureIn
 return args switch
 {
     [ReportCommand.Name, .. string[] options] => ReportCommand.Run(options),
+    [LeaksCommand.Name, .. string[] options] => LeaksCommand.Run(options),
     [Worker.Command, string study, string plan] => Worker.Run(study, plan),
     [Worker.FootprintCommand, string study, string key] => Worker.PrintFootprint(study, key),
     [Interleaving.Command, .. string[] suites] => Interleaving.Run(SuiteConfig.Create(), suites),
