@@ -107,6 +107,28 @@ public class DeviceTests : ToolTest
         Assert.Equal(isLoaded, Encoding.UTF8.GetString(Read("trace")).Contains("ILGPU.dll", StringComparison.Ordinal));
     }
 
+    [Theory]
+    [InlineData("2G", $"encrypt sparse {WithKey}", true)]
+    [InlineData("2G", $"raw encrypt sparse {Ctr}", true)]
+    [InlineData("2047M", $"raw encrypt sparse {Ctr}", false)]
+    public void VaesIsLoadedOnlyForALongRun(string size, string command, bool isLoaded)
+    {
+        WriteKey();
+
+        Shell($"truncate -s {size} sparse && {Prerequisite.Program("strace")} -f --seccomp-bpf -e trace=open,openat -o trace aesx {command} -o /dev/null --threads 1").AssertDone();
+
+        Assert.Equal(isLoaded, Encoding.UTF8.GetString(Read("trace")).Contains("AesX.Vaes.dll", StringComparison.Ordinal));
+    }
+
+    [Fact]
+    public void AFileWrittenInALongRunOpensInAnyOther()
+    {
+        Prerequisite.Linux();
+        WriteKey();
+
+        Shell($"truncate -s 2G sparse && aesx encrypt sparse -o - {WithKey} --threads 1 | aesx decrypt {WithKey} | cmp - sparse").AssertDone();
+    }
+
     private static GpuDevice RequireDevice()
     {
         Prerequisite.Require(GpuDevice.All is [{ Problem: null }, ..], "a CUDA or OpenCL device");

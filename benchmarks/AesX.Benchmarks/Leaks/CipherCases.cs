@@ -17,6 +17,8 @@ internal static unsafe class CipherCases
     public static IEnumerable<LeakCase> ForAes(ModeEngine engine) =>
     [
         .. ForAnyBlockSize(engine),
+        CbcDecryption(engine),
+        GcmSiv(engine.Gcm),
         Xts(engine, encrypts: true),
         Xts(engine, encrypts: false),
         .. engine.SupportedGcm().SelectMany(gcm => (LeakCase[])[GcmWithNewKey(gcm), Gcm(gcm, encrypts: true), Gcm(gcm, encrypts: false)]),
@@ -51,6 +53,18 @@ internal static unsafe class CipherCases
             engine.TransformCtr(space.Keys, space.Nonce, offset: 0, space.Source, space.Destination, space.Length));
     }
 
+    private static LeakCase CbcDecryption(ModeEngine engine)
+    {
+        var space = new Workspace(engine, Bulk);
+        return Case($"{Name(engine)}: CBC decrypt, {Bulk} B", KeyAndData, space, space.ExpandKey, () => engine.DecryptCbc(space.Keys, space.Nonce, space.Source, space.Destination, Bulk));
+    }
+
+    private static LeakCase GcmSiv(GcmEngine gcm)
+    {
+        var space = new Workspace(gcm.Cipher, Bulk + Tail);
+        return Case($"AES {gcm.Name}: GCM-SIV encrypt, {space.Length} B", KeyAndData, space, space.ExpandKey, () => gcm.TransformSiv(space.Keys, Message(space, encrypts: true), space.Tag));
+    }
+
     private static LeakCase Xts(ModeEngine engine, bool encrypts)
     {
         var space = new Workspace(engine, Bulk + Tail);
@@ -81,9 +95,10 @@ internal static unsafe class CipherCases
         gcm.PrepareHash(space.Keys, space.HashTable);
     }
 
-    private static void RunGcm(GcmEngine gcm, Workspace space, bool encrypts) => gcm.Transform(
-        space.Keys, space.HashTable,
-        new AeadMessage(encrypts, new(space.Nonce, GcmEngine.UsualNonceSize), default, new(space.Source, space.Length), new(space.Destination, space.Length)), space.Tag);
+    private static void RunGcm(GcmEngine gcm, Workspace space, bool encrypts) => gcm.Transform(space.Keys, space.HashTable, Message(space, encrypts), space.Tag);
+
+    private static AeadMessage Message(Workspace space, bool encrypts) =>
+        new(encrypts, new(space.Nonce, GcmEngine.UsualNonceSize), default, new(space.Source, space.Length), new(space.Destination, space.Length));
 
     private static LeakCase Case(string subject, Secret secret, Workspace space, Action? load, Action run) =>
         new(subject, $"fixed or random {secret.Name}", space.Input, secret.Shape, run) { Load = load };

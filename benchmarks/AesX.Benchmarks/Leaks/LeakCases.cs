@@ -1,5 +1,6 @@
 using AesX.Backends;
 using AesX.Modes;
+using AesX.Vaes;
 
 namespace AesX.Benchmarks.Leaks;
 
@@ -15,5 +16,5 @@ internal static class LeakCases
     ];
 
     /// <summary>An engine listed here gets every mode's cases, and GCM's with each GHASH.</summary>
-    private static IEnumerable<ModeEngine> AesEngines() => Engines.Supported(BlockSizes.Aes);
+    private static IEnumerable<ModeEngine> AesEngines() => VaesEngines.Supported.Concat(Engines.Supported(BlockSizes.Aes));
 }

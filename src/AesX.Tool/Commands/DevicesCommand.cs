@@ -3,6 +3,7 @@ using System.Runtime.InteropServices;
 using AesX.Gpu;
 using AesX.Hazmat;
 using AesX.Tool.IO;
+using AesX.Vaes;
 
 namespace AesX.Tool.Commands;
 
@@ -27,6 +28,18 @@ internal static class DevicesCommand
         output.WriteLine($"  AES:     {aes.Backend}");
         output.WriteLine($"  AES-512: {aes512.Backend}");
         output.WriteLine($"  AES-GCM: {gcm.Backend}");
+        output.WriteLine($"  VAES:    {DescribeVaes()}");
+    }
+
+    private static string DescribeVaes()
+    {
+        if (!VaesBackend.TryEnable(out string? reason))
+        {
+            return $"none. {reason}";
+        }
+
+        using var aes = BlockCipher.CreateAes(new byte[32]);
+        return $"{aes.Backend}, for very large inputs";
     }
 
     private static void ShowGpus(TextWriter output)

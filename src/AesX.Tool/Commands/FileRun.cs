@@ -30,6 +30,7 @@ internal sealed class FileRun : IDisposable
         Secret = new FileSecret(options, cost);
         SecretFile = options.File;
         Progress = new ProgressBar(Files.TotalLength);
+        WideAes.EnableIfItPays(Files.TotalLength, Threads);
     }
 
     public FileSelection Files { get; }

@@ -48,6 +48,8 @@ internal sealed class RawCipher
         _ => null,
     };
 
+    public bool GainsFromVaes(bool encrypts) => _family != "512" && !(encrypts && Mode == OpenSslMode.Cbc);
+
     public BlockCipher Create(ReadOnlySpan<byte> key) => _family switch
     {
         "512" => BlockCipher.CreateAes512(key),

@@ -40,6 +40,10 @@ internal sealed class RawCommand
         _input = new FileSelection([parsed.GetValue(File) ?? Input.Standard]);
         _secret = new SecretOptions(parsed, _input.Inputs);
         _threads = parsed.GetThreads();
+        if (_cipher.GainsFromVaes(encrypts) && !parsed.Has(Base64))
+        {
+            WideAes.EnableIfItPays(_input.TotalLength, _threads);
+        }
     }
 
     public static Command Create() => new("raw", "Unauthenticated ciphers, byte-compatible with openssl enc.")
