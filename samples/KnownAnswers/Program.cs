@@ -1,6 +1,13 @@
 using System.Runtime.InteropServices;
+using AesX.Vaes;
 using KnownAnswers;
 
-string result = SelfTest.Run();
-Console.WriteLine($"{RuntimeInformation.RuntimeIdentifier}, {result}");
-return result.EndsWith(": passed", StringComparison.Ordinal) ? 0 : 1;
+List<string> results = [SelfTest.Run()];
+if (VaesBackend.TryEnable(out string? reason))
+{
+    results.Add(SelfTest.Run());
+}
+
+results.ForEach(result => Console.WriteLine($"{RuntimeInformation.RuntimeIdentifier}, {result}"));
+Console.Write(reason is null ? "" : $"No VAES. {reason}{Environment.NewLine}");
+return results.TrueForAll(result => result.EndsWith(": passed", StringComparison.Ordinal)) ? 0 : 1;

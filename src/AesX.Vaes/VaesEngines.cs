@@ -22,8 +22,17 @@ internal static class VaesEngines
 
     private static LoadResult Load<T, TWide>()
         where T : unmanaged
-        where TWide : struct, ICarrylessOps<T> =>
-        Load<T, TWide>(MachineCode.Assemble(VaesKernel<T, TWide>.VectorSize, MachineCode.NativeConvention));
+        where TWide : struct, ICarrylessOps<T>
+    {
+        try
+        {
+            return Load<T, TWide>(MachineCode.Assemble(VaesKernel<T, TWide>.VectorSize, MachineCode.NativeConvention));
+        }
+        catch (Exception exception) when (exception is IOException or TypeLoadException or MissingMemberException or BadImageFormatException)
+        {
+            return new(null, $"A library that the VAES kernels need did not load: {exception.Message.Trim()}");
+        }
+    }
 
     /// <summary>Maps the code for the kernel of these types, and checks it.</summary>
     internal static LoadResult Load<T, TWide>(MachineCode code)

@@ -161,6 +161,7 @@ internal class RoutineWriter(VectorAssembler assembler, bool encrypts)
         for (int number = FirstKeptOnWindows; number < 16 && convention == Convention.Windows; number++)
         {
             Asm.vmovdqu(new Vector(number).Xmm, SavedRegister(number));
+            Asm.vmovdqu(SavedRegister(number), xmm0);
         }
 
         Asm.ret();

@@ -208,5 +208,9 @@ public abstract class AeadCipher : IDisposable
         Vector128<byte> computed;
         Transform(key, message, (byte*)&computed);
         new ReadOnlySpan<byte>(&computed, tag.Length).CopyTo(tag);
+        if (tag.Length < sizeof(Vector128<byte>))
+        {
+            Bytes.Clear(&computed, sizeof(Vector128<byte>));
+        }
     }
 }

@@ -21,6 +21,15 @@ internal static unsafe class Bytes
     [MethodImpl(Jit.Inline)]
     public static void Clear(void* start, int length) => CryptographicOperations.ZeroMemory(new Span<byte>(start, length));
 
+    /// <summary>Zeroes the frames of the calls that have just returned, where the JIT may have left a copy of a secret.</summary>
+    [MethodImpl(Jit.Root)]
+    public static void ClearFinishedFrames()
+    {
+        const int Depth = 1024;
+        byte* frames = stackalloc byte[Depth];
+        Clear(frames, Depth);
+    }
+
     /// <summary>The destination may be exactly either operand.</summary>
     [MethodImpl(Jit.Inline)]
     public static void Xor(byte* left, byte* right, byte* destination, int length)

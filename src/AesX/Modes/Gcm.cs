@@ -20,6 +20,7 @@ internal static unsafe class Gcm<TKernel, TGhash>
         Vector128<byte> zero = default;
         EncryptBlock(keys, (byte*)&zero, (byte*)&hashKey);
         TGhash.Prepare<GhashOrder>((byte*)&hashKey, table);
+        Bytes.ClearFinishedFrames();
         Bytes.Clear(&hashKey, Block);
     }
 

@@ -60,8 +60,16 @@ internal sealed unsafe class GcmEngine<TKernel, TGhash>(ModeEngine cipher, strin
 
     public override void PrepareHash(in KeySchedule keys, byte* table) => Gcm<TKernel, TGhash>.PrepareHash(keys, table);
 
-    public override void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag) =>
+    public override void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
+    {
         Gcm<TKernel, TGhash>.Transform(keys, table, message, tag);
+
+        // A counter made by hashing the nonce gives the hash key away.
+        if (message.Nonce.Length != UsualNonceSize)
+        {
+            Bytes.ClearFinishedFrames();
+        }
+    }
 
     public override void TransformSiv(in KeySchedule masterKeys, in AeadMessage message, byte* tag) => GcmSiv<TKernel, TGhash>.Transform(Cipher, masterKeys, message, tag);
 }

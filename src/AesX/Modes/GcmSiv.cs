@@ -28,6 +28,7 @@ internal static unsafe class GcmSiv<TKernel, TGhash>
             DeriveKeys(masterKeys, nonceStart, nonceEnd, work.Keys, Block + keySize);
             KeySchedule keys = engine.ExpandKey(new ReadOnlySpan<byte>(work.Keys + Block, keySize), memory, out byte* table);
             TGhash.Prepare<PolyvalOrder>(work.Keys, table);
+            Bytes.ClearFinishedFrames();
             HashPadded(table, associatedData, message.AssociatedData.Length, &work);
 
             int length = message.Source.Length;

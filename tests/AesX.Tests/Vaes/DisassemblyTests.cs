@@ -45,10 +45,21 @@ public class DisassemblyTests
     {
         foreach (Instruction[] routine in Disassemble(vectorSize, windows))
         {
-            Assert.Equal(Mnemonic.Vzeroall, routine[windows ? ^12 : ^2].Mnemonic);
+            Assert.Equal(Mnemonic.Vzeroall, routine[windows ? ^22 : ^2].Mnemonic);
             Assert.DoesNotContain(routine.SelectMany(instruction => Describe(instruction).GetUsedRegisters()), used => used.Register.IsVectorRegister() && used.Register.GetNumber() > 15);
-            Assert.Equal(vectorSize == 64, routine.Any(instruction => instruction.Encoding == EncodingKind.EVEX));
         }
+    }
+
+    [Theory]
+    [MemberData(nameof(WidthsAndConventions))]
+    public void NoInstructionNeedsMoreThanWasChecked(int vectorSize, bool windows)
+    {
+        // The marker of indirect branch tracking does nothing where that is missing.
+        CpuidFeature[] wider = vectorSize == 64 ? [CpuidFeature.AVX512F, CpuidFeature.AVX512BW] : [];
+        CpuidFeature[] allowed =
+            [CpuidFeature.INTEL8086, CpuidFeature.INTEL386, CpuidFeature.X64, CpuidFeature.CET_IBT, CpuidFeature.AVX, CpuidFeature.AVX2, CpuidFeature.VAES, CpuidFeature.VPCLMULQDQ, .. wider];
+
+        Assert.Empty(Disassemble(vectorSize, windows).SelectMany(routine => routine).SelectMany(instruction => instruction.CpuidFeatures).Except(allowed));
     }
 
     [Theory]

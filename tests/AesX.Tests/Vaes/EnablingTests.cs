@@ -1,6 +1,8 @@
 using System.Diagnostics;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
+using System.Runtime.Loader;
 using AesX.Backends.X86;
 using AesX.Vaes;
 
@@ -51,7 +53,7 @@ public class EnablingTests
             {
                 MachineCode.Assemble(32, Convention.SystemV);
                 string before = NewKeysBackend();
-                ExecuteFilter.RunOnFilteredThread(() => VaesBackend.TryEnable());
+                ExecuteFilter.RunOnFilteredThread(ExecuteFilter.ReadAndExecute, () => VaesBackend.TryEnable());
 
                 AssertRefused("may not map executable memory");
                 Assert.Equal(before, NewKeysBackend());
@@ -75,16 +77,22 @@ public class EnablingTests
     });
 
     [Fact]
-    public void TheCodeIsNotWritable()
+    public void TheCodeIsNeverWritableAndExecutable()
     {
         Prerequisite.Linux();
-        VaesWidths.Require();
-        long entry = VaesKernel<Vector256<ulong>, Pclmul256>.Entries![0];
-
-        string[] mapping = File.ReadLines("/proc/self/maps").Select(line => line.Split(' ')).First(fields => Convert.ToInt64(fields[0].Split('-')[1], 16) > entry);
-
-        Assert.Equal("r-xp", mapping[1]);
+        InFreshProcess(() => ExecuteFilter.RunOnFilteredThread(ExecuteFilter.WriteAndExecute, () => Assert.True(VaesBackend.TryEnable())));
     }
+
+    [Fact]
+    public void AMissingAssemblerIsAReason() => InFreshProcess(() =>
+    {
+        var context = new WithoutIced();
+        object?[] reason = [null];
+        Type backend = context.LoadFromAssemblyPath(typeof(VaesBackend).Assembly.Location).GetType(typeof(VaesBackend).FullName!)!;
+
+        Assert.Equal(false, backend.GetMethod(nameof(VaesBackend.TryEnable), [typeof(string).MakeByRefType()])!.Invoke(null, reason));
+        Assert.Contains("Iced", (string?)reason[0]);
+    });
 
     private static string NewKeysBackend()
     {
@@ -118,5 +126,10 @@ public class EnablingTests
             Outcome outcome = child.Finish();
             Assert.True(outcome.ExitCode == 0 && outcome.Text.Contains("Total: 1, Errors: 0, Failed: 0, Skipped: 0", StringComparison.Ordinal), $"{off}=0: {outcome.Text}{outcome.Error}");
         }
+    }
+
+    private sealed class WithoutIced : AssemblyLoadContext
+    {
+        protected override Assembly? Load(AssemblyName assemblyName) => assemblyName.Name == "Iced" ? throw new FileNotFoundException("No Iced.") : null;
     }
 }

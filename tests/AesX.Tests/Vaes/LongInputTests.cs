@@ -100,6 +100,27 @@ public class LongInputTests
         }
     }
 
+    // A collection that had to wait for the whole call would find its output all written.
+    [Fact]
+    public async Task ACollectionGetsInDuringOneLongCall()
+    {
+        using var cipher = new BlockCipher(VaesWidths.Require()[0], Key);
+        byte[] data = GC.AllocateArray<byte>(256 << 20, pinned: true);
+        bool gotIn = false;
+        for (int attempt = 0; attempt < 20 && !gotIn; attempt++)
+        {
+            Array.Clear(data);
+            bool IsWritten(Range part) => data.AsSpan(part).ContainsAnyExcept((byte)0);
+            Task call = Task.Run(() => cipher.EncryptEcb(data, data, PaddingMode.None), TestContext.Current.CancellationToken);
+            SpinWait.SpinUntil(() => IsWritten(..16), Child.Patience);
+            GC.Collect(0);
+            gotIn = !IsWritten(^16..);
+            await call;
+        }
+
+        Assert.True(gotIn);
+    }
+
     private static IEnumerable<VectorCase> PublishedCases(string mode) =>
         Directory.GetFiles(VectorFiles.Published(mode), "*.rsp").Where(path => !Path.GetFileName(path).Contains("MCT", StringComparison.Ordinal)).SelectMany(VectorFiles.Read);
 

@@ -43,7 +43,9 @@ internal readonly unsafe struct Pclmul128 : ICarrylessOps<Vector128<ulong>>
 
 internal readonly unsafe struct Pclmul256 : ICarrylessOps<Vector256<ulong>>
 {
-    public static bool IsSupported => Pclmulqdq.V256.IsSupported && Avx2.IsSupported;
+    // IlcInstructionSet=native can have AVX-512's 32 registers without its multiply. Native AOT 10.0 then drops the
+    // top bit of this instruction's register numbers, and the tags come out wrong.
+    public static bool IsSupported => Pclmulqdq.V256.IsSupported && Avx2.IsSupported && (Pclmulqdq.V512.IsSupported || !Avx512F.IsSupported);
 
     [MethodImpl(Jit.Inline)]
     public static Vector256<ulong> Broadcast(Vector128<ulong> lane) => Vector256.Create(lane);
