@@ -17,7 +17,7 @@ public unsafe class StackResidueTests
         engine.PrepareHash(key.Unshared.Schedule, key.Unshared.Extra);
         byte[] table = new Span<byte>(key.Unshared.Extra, engine.TableSize).ToArray();
 
-        byte[] stack = StackAfter(() => new GcmCipher(engine, Key, 16).Dispose());
+        byte[] stack = StackAfter(() => engine.PrepareHash(key.Unshared.Schedule, key.Unshared.Extra));
 
         Assert.All(table.Chunk(16).Where(power => power.AsSpan().ContainsAnyExcept((byte)0)), power => Assert.Equal(-1, stack.AsSpan().IndexOf(power)));
     }
