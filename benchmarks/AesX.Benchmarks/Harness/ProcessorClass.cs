@@ -28,7 +28,7 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     };
 
     /// <summary>Without AVX2 the carry-less multiply has 128 bits, as on x86 before Ice Lake and Zen 3.</summary>
-    public static ProcessorClass WithNarrowMultiply { get; } = new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", "-aes", () => !Pclmulqdq.V256.IsSupported);
+    public static ProcessorClass WithNarrowMultiply { get; } = new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", "-aes", () => !Avx2.IsSupported);
 
     public static ProcessorClass WithoutAvx { get; } = new("NoAvx", "SSE and AES-NI", NoAvx, "x86-aesni", () => !Avx.IsSupported)
     {
