@@ -75,7 +75,7 @@ internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
     [MethodImpl(Jit.Inline)]
     public static bool TryDecryptCbc(in KeySchedule keys, byte* iv, byte* source, byte* destination, int blocks)
     {
-        BlockPipeline<TDecrypt, CbcDecryptFlow>.Run(Inverse(keys), keys.Rounds, new(Vector128.Load(iv)), source, destination, blocks);
+        BlockPipeline<TDecrypt, CbcDecryptFlow>.Run(Inverse(keys), keys.Rounds, new(Vector128.Load(iv), source), source, destination, blocks);
         return true;
     }
 

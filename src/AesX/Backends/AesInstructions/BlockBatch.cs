@@ -18,14 +18,15 @@ internal unsafe struct BlockBatch<TRounds, TFlow>
     [MethodImpl(Jit.Inline)]
     public void Begin(ref TFlow flow, byte* source, Vector128<byte> key)
     {
-        _b0 = Rounds<TRounds>.Begin(flow.Input(source, 0), key);
-        _b1 = Rounds<TRounds>.Begin(flow.Input(source, 1), key);
-        _b2 = Rounds<TRounds>.Begin(flow.Input(source, 2), key);
-        _b3 = Rounds<TRounds>.Begin(flow.Input(source, 3), key);
-        _b4 = Rounds<TRounds>.Begin(flow.Input(source, 4), key);
-        _b5 = Rounds<TRounds>.Begin(flow.Input(source, 5), key);
-        _b6 = Rounds<TRounds>.Begin(flow.Input(source, 6), key);
-        _b7 = Rounds<TRounds>.Begin(flow.Input(source, 7), key);
+        key = Rounds<TRounds>.InputKey(key);
+        _b0 = flow.Input(key, source, 0);
+        _b1 = flow.Input(key, source, 1);
+        _b2 = flow.Input(key, source, 2);
+        _b3 = flow.Input(key, source, 3);
+        _b4 = flow.Input(key, source, 4);
+        _b5 = flow.Input(key, source, 5);
+        _b6 = flow.Input(key, source, 6);
+        _b7 = flow.Input(key, source, 7);
     }
 
     [MethodImpl(Jit.Inline)]

@@ -42,7 +42,7 @@ internal static unsafe class BlockPipeline<TRounds, TFlow>
         // The processor overlaps these few by itself.
         for (; blocks > 0; blocks--, source += BlockSizes.Aes, destination += BlockSizes.Aes)
         {
-            Vector128<byte> state = Rounds<TRounds>.Middle(Rounds<TRounds>.Begin(flow.Input(source, 0), keys[0]), keys, rounds);
+            Vector128<byte> state = Rounds<TRounds>.Middle(flow.Input(Rounds<TRounds>.InputKey(keys[0]), source, 0), keys, rounds);
             state = Rounds<TRounds>.End(state, lastKey[-1], flow.LastKey(lastKey[0], source, 0));
             flow.Advance(source, 1);
             state.Store(destination);

@@ -6,7 +6,8 @@ namespace AesX.Backends.AesInstructions;
 /// <summary>What enters the cipher and what is added to its output, in a mode whose blocks are independent.</summary>
 internal unsafe interface IBlockFlow
 {
-    Vector128<byte> Input(byte* source, int index);
+    /// <summary>The block that enters the cipher, plus a key.</summary>
+    Vector128<byte> Input(Vector128<byte> key, byte* source, int index);
 
     /// <summary>Adds the mode's data to the last round key, which keeps that XOR off the chain of rounds.</summary>
     Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index);
@@ -18,7 +19,7 @@ internal unsafe interface IBlockFlow
 internal readonly unsafe struct EcbFlow : IBlockFlow
 {
     [MethodImpl(Jit.Inline)]
-    public Vector128<byte> Input(byte* source, int index) => Vector128.Load(source + (index * BlockSizes.Aes));
+    public Vector128<byte> Input(Vector128<byte> key, byte* source, int index) => key ^ Vector128.Load(source + (index * BlockSizes.Aes));
 
     [MethodImpl(Jit.Inline)]
     public Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) => key;
@@ -29,19 +30,26 @@ internal readonly unsafe struct EcbFlow : IBlockFlow
     }
 }
 
-internal unsafe struct CbcDecryptFlow(Vector128<byte> iv) : IBlockFlow
+internal unsafe struct CbcDecryptFlow(Vector128<byte> iv, byte* start) : IBlockFlow
 {
     private Vector128<byte> _previous = iv;
 
+    // The source again. Seeing one address, the JIT would hold each block in a register from the first round to the last.
+    private byte* _ciphertext = start;
+
     [MethodImpl(Jit.Inline)]
-    public readonly Vector128<byte> Input(byte* source, int index) => Vector128.Load(source + (index * BlockSizes.Aes));
+    public readonly Vector128<byte> Input(Vector128<byte> key, byte* source, int index) => key ^ Vector128.Load(source + (index * BlockSizes.Aes));
 
     [MethodImpl(Jit.Inline)]
     public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) =>
-        key ^ (index == 0 ? _previous : Input(source, index - 1));
+        key ^ (index == 0 ? _previous : Vector128.Load(_ciphertext + ((index - 1) * BlockSizes.Aes)));
 
     [MethodImpl(Jit.Inline)]
-    public void Advance(byte* source, int blocks) => _previous = Input(source, blocks - 1);
+    public void Advance(byte* source, int blocks)
+    {
+        _ciphertext += blocks * BlockSizes.Aes;
+        _previous = Vector128.Load(_ciphertext - BlockSizes.Aes);
+    }
 }
 
 internal unsafe struct Ctr32Flow : IBlockFlow
@@ -53,7 +61,7 @@ internal unsafe struct Ctr32Flow : IBlockFlow
     public Ctr32Flow(Vector128<byte> counter) => _counter = SwapLastLane(counter).AsUInt32();
 
     [MethodImpl(Jit.Inline)]
-    public readonly Vector128<byte> Input(byte* source, int index) => SwapLastLane(Plus(index).AsByte());
+    public readonly Vector128<byte> Input(Vector128<byte> key, byte* source, int index) => key ^ SwapLastLane(Plus(index).AsByte());
 
     [MethodImpl(Jit.Inline)]
     public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) =>
@@ -75,13 +83,13 @@ internal unsafe struct LittleEndianCtr32Flow(Vector128<byte> counter) : IBlockFl
     private Vector128<byte> _counter = counter;
 
     [MethodImpl(Jit.Inline)]
-    public readonly Vector128<byte> Input(byte* source, int index) => (_counter.AsUInt32() + Vector128.Create((uint)index, 0, 0, 0)).AsByte();
+    public readonly Vector128<byte> Input(Vector128<byte> key, byte* source, int index) => key ^ (_counter.AsUInt32() + Vector128.Create((uint)index, 0, 0, 0)).AsByte();
 
     [MethodImpl(Jit.Inline)]
     public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) => key ^ Vector128.Load(source + (index * BlockSizes.Aes));
 
     [MethodImpl(Jit.Inline)]
-    public void Advance(byte* source, int blocks) => _counter = Input(source, blocks);
+    public void Advance(byte* source, int blocks) => _counter = Input(Vector128<byte>.Zero, source, blocks);
 }
 
 internal unsafe struct XtsFlow(byte* tweaks) : IBlockFlow
@@ -89,7 +97,7 @@ internal unsafe struct XtsFlow(byte* tweaks) : IBlockFlow
     private byte* _tweaks = tweaks;
 
     [MethodImpl(Jit.Inline)]
-    public readonly Vector128<byte> Input(byte* source, int index) => Vector128.Load(source + (index * BlockSizes.Aes)) ^ Vector128.Load(_tweaks + (index * BlockSizes.Aes));
+    public readonly Vector128<byte> Input(Vector128<byte> key, byte* source, int index) => key ^ Vector128.Load(source + (index * BlockSizes.Aes)) ^ Vector128.Load(_tweaks + (index * BlockSizes.Aes));
 
     [MethodImpl(Jit.Inline)]
     public readonly Vector128<byte> LastKey(Vector128<byte> key, byte* source, int index) => key ^ Vector128.Load(_tweaks + (index * BlockSizes.Aes));

@@ -15,6 +15,10 @@ internal static unsafe class Rounds<TRounds>
     public static Vector128<byte> Begin(Vector128<byte> block, Vector128<byte> firstKey) =>
         TRounds.AddsKeyFirst ? block : block ^ firstKey;
 
+    /// <summary>What <see cref="Begin"/> adds, for a caller that has more to add in the same instruction.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<byte> InputKey(Vector128<byte> firstKey) => TRounds.AddsKeyFirst ? Vector128<byte>.Zero : firstKey;
+
     [MethodImpl(Jit.Inline)]
     public static Vector128<byte>* MiddleKeys(Vector128<byte>* keys) => TRounds.AddsKeyFirst ? keys : keys + 1;
 
