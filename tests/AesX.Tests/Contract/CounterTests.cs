@@ -11,7 +11,7 @@ public class CounterTests
     {
         var variant = Variant.Parse(name);
         using BlockCipher cipher = variant.Create();
-        int blocks = variant.Backend.Contains("vaes", StringComparison.Ordinal) ? 70 : 20;
+        int blocks = variant.BlockSize == 16 ? 90 : 20;
         byte[] zeros = new byte[blocks * variant.BlockSize];
         foreach (int bits in CarryWidths(variant))
         {

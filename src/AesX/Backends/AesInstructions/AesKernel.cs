@@ -42,7 +42,15 @@ internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
     [MethodImpl(Jit.Inline)]
     public static bool TryCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks)
     {
-        BlockPipeline<TEncrypt, Ctr32Flow>.Run(Forward(keys), keys.Rounds, new(Vector128.Load(counter)), source, destination, blocks);
+        if (blocks < BatchedCtr32Flow.FewestBlocks)
+        {
+            BlockPipeline<TEncrypt, Ctr32Flow>.Run(Forward(keys), keys.Rounds, new(Vector128.Load(counter)), source, destination, blocks);
+        }
+        else
+        {
+            RunLongCtr32(keys, counter, source, destination, blocks);
+        }
+
         return true;
     }
 
@@ -88,6 +96,18 @@ internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
         }
 
         return true;
+    }
+
+    [MethodImpl(Jit.Root)]
+    private static void RunLongCtr32(in KeySchedule keys, byte* counter, byte* source, byte* destination, int blocks)
+    {
+        Vector128<byte>* selections = stackalloc Vector128<byte>[BlockBatch.Width];
+        int batched = blocks & -BlockBatch.Width;
+        var tail = new Ctr32Flow(Vector128.Load(counter));
+        tail.Advance(source, batched);
+        BlockPipeline<TEncrypt, BatchedCtr32Flow>.Run(Forward(keys), keys.Rounds, new(Vector128.Load(counter), selections), source, destination, batched);
+        BlockPipeline<TEncrypt, Ctr32Flow>.Run(Forward(keys), keys.Rounds, tail, source + (batched * BlockSize), destination + (batched * BlockSize), blocks - batched);
+        Bytes.Clear(selections, BlockBatch.Width * BlockSize);
     }
 
     // CBC encryption is one chain, so only its latency counts. The next plaintext and the first round key

@@ -74,7 +74,7 @@ internal unsafe struct Ctr32Flow : IBlockFlow
     private readonly Vector128<uint> Plus(int blocks) => _counter + Vector128.Create(0, 0, 0, (uint)blocks);
 
     [MethodImpl(Jit.Inline)]
-    private static Vector128<byte> SwapLastLane(Vector128<byte> block) =>
+    public static Vector128<byte> SwapLastLane(Vector128<byte> block) =>
         Vector128.Shuffle(block, Vector128.Create((byte)0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 14, 13, 12));
 }
 
