@@ -71,12 +71,7 @@ internal static unsafe class Ctr<TKernel>
         while (length > 0)
         {
             int run = Math.Min(length, Scratch.Size);
-            for (byte* block = keyStream; block < keyStream + run; block += BlockSize)
-            {
-                Bytes.Copy(counter, block, BlockSize);
-                BinaryPrimitives.WriteUInt32BigEndian(Counter.Low32(block, BlockSize), low++);
-            }
-
+            low = WriteCounters(counter, low, keyStream, run);
             TKernel.Encrypt(keys, keyStream, keyStream, run / BlockSize);
             Bytes.Xor(source, keyStream, destination, run);
             source += run;
@@ -85,5 +80,18 @@ internal static unsafe class Ctr<TKernel>
         }
 
         Bytes.Clear(keyStream, used);
+    }
+
+    // Beside its caller's calls, the count would live on the stack and each block would wait for it.
+    [MethodImpl(Jit.Root)]
+    private static uint WriteCounters(byte* counter, uint low, byte* blocks, int length)
+    {
+        for (byte* end = blocks + length; blocks < end; blocks += BlockSize)
+        {
+            Bytes.Copy(counter, blocks, BlockSize);
+            BinaryPrimitives.WriteUInt32BigEndian(Counter.Low32(blocks, BlockSize), low++);
+        }
+
+        return low;
     }
 }
