@@ -17,6 +17,7 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     private const string Variable = "AESX_BENCHMARK_CLASS";
     private const string NoAvx = "DOTNET_EnableAVX=0 DOTNET_EnableGFNI=0";
     private const string NoAes = $"{NoAvx} DOTNET_EnableAES=0 DOTNET_EnableArm64Aes=0 OPENSSL_ia32cap=~0x200000200000000 OPENSSL_armcap=1";
+    private const string NoProfile = "DOTNET_TieredPGO=0";
     private const long HeapLimit = 1_000_000_000;
 
     public static ProcessorClass Native { get; } = new("Native", "no limit", "", "", () => true);
@@ -57,7 +58,13 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
             : "No 32-bit x86 runtime can run this build. .NET has one only for Windows.",
     };
 
-    public static IReadOnlyList<ProcessorClass> All { get; } = [Native, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutSimd, Smallest, ThirtyTwoBits];
+    /// <summary>For two back ends in one process. The JIT would inline whichever it met first, which a program with one never notices.</summary>
+    public static ProcessorClass Unprofiled { get; } = Native with { Id = "NoPgo", Settings = NoProfile };
+
+    public static ProcessorClass UnprofiledWithoutGfni { get; } = WithoutGfni with { Id = "NoPgoNoGfni", Settings = $"{WithoutGfni.Settings} {NoProfile}" };
+
+    public static IReadOnlyList<ProcessorClass> All { get; } =
+        [Native, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutSimd, Smallest, ThirtyTwoBits, Unprofiled, UnprofiledWithoutGfni];
 
     /// <summary>The class that this process was started for.</summary>
     public static ProcessorClass Current => All.SingleOrDefault(limit => limit.Id == Environment.GetEnvironmentVariable(Variable)) ?? Native;
@@ -95,6 +102,8 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     }
 
     internal sealed class WithAndWithoutGfniConfig() : Jobs(Native, WithoutGfni);
+
+    internal sealed class BothWidthsConfig() : Jobs(Unprofiled, UnprofiledWithoutGfni);
 
     internal sealed class WideAndNarrowMultiplyConfig() : Jobs(Native, WithNarrowMultiply);
 

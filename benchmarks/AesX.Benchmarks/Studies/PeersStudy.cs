@@ -27,7 +27,8 @@ public class PeersStudy : Study
         from subject in Subjects
         select new StudyCase(Id(mode.Name(KeyBits), subject, bytes) with { Missing = mode.ExplainMissing(subject) }, () => Start(mode, subject, bytes));
 
-    internal override string GetProcessKey(StudyCase found) => found.Id.Work;
+    // In one process the JIT would favour the back end that it met first.
+    internal override string GetProcessKey(StudyCase found) => $"{found.Id.Work} {found.Id.Subject == OursWithVaes}";
 
     private static string Describe(string subject) => subject switch
     {

@@ -6,7 +6,7 @@ namespace AesX.Benchmarks.Suites;
 
 /// <summary>A ratio is how many times faster AesX is with VAES.</summary>
 [BenchmarkCategory(SuiteConfig.NeedsVaes)]
-[Config(typeof(ProcessorClass.WithAndWithoutGfniConfig))]
+[Config(typeof(ProcessorClass.BothWidthsConfig))]
 public abstract class VaesSuite : Suite
 {
     [Params(PeerMode.Ctr, PeerMode.EcbEncrypt, PeerMode.EcbDecrypt, PeerMode.CbcDecrypt, PeerMode.GcmEncrypt, PeerMode.GcmDecrypt, PeerMode.XtsEncrypt)]
