@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime;
 using AesX.Benchmarks.Studies;
 using BenchmarkDotNet.Attributes;
 using BenchmarkDotNet.Configs;
@@ -36,7 +37,7 @@ public class CaseTimer
     internal static Measurement Measure(Measurement id, Workload workload, Plan plan, bool isCold)
     {
         Usage warmUp = Use(workload.Run, plan.IterationTime * (isCold ? 10 : 1));
-        Usage[] usages = warmUp.Nanoseconds > VerySlow.TotalNanoseconds || plan == Plan.Dry ? [warmUp] : [.. Enumerable.Range(0, FewestSamples).Select(_ => Use(workload.Run, plan.IterationTime))];
+        Usage[] usages = warmUp.Nanoseconds > VerySlow.TotalNanoseconds || plan == Plan.Dry ? [warmUp] : [.. Enumerable.Range(0, FewestSamples).Select(_ => UseWithoutJit(workload.Run, plan.IterationTime))];
         double nanoseconds = usages.Min(usage => usage.Nanoseconds);
         int iterations = nanoseconds > Slow.TotalNanoseconds ? Math.Min(plan.Iterations, FewestSamples) : plan.Iterations;
 
@@ -74,6 +75,20 @@ public class CaseTimer
         {
             s_current = null;
             artifacts.Delete(recursive: true);
+        }
+    }
+
+    // CPU time is the whole process's, so it would count the JIT's background thread.
+    private static Usage UseWithoutJit(Action run, TimeSpan duration)
+    {
+        for (long start = Stopwatch.GetTimestamp(); ;)
+        {
+            long compiled = JitInfo.GetCompiledMethodCount();
+            Usage usage = Use(run, duration);
+            if (compiled == JitInfo.GetCompiledMethodCount() || Stopwatch.GetElapsedTime(start) > VerySlow)
+            {
+                return usage;
+            }
         }
     }
 
