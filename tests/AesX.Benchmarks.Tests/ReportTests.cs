@@ -35,10 +35,11 @@ public sealed class ReportTests : IDisposable
         {
             string?[] expected =
             [
-                ProcessorClass.ThirtyTwoBits.Missing, WideBackend.Missing, "libsodium has AES only as GCM.", "BouncyCastle has no XTS.", "OpenSSL has GCM-SIV only from version 3.2.",
+                ProcessorClass.ThirtyTwoBits.Missing, WideBackend.Missing, "libsodium has AES only as GCM.", "BouncyCastle has no XTS.",
+                OpenSsl.GetCipher("aes-256-gcm-siv") == 0 ? "OpenSSL has GCM-SIV only from version 3.2." : null,
                 ".NET has no CTR.", ".NET has no XTS.", ".NET has no GCM-SIV.", ".NET has no CMAC.",
             ];
-            Assert.All(results.Select(result => result.Missing).OfType<string>(), reason => Assert.Contains(reason, expected));
+            Assert.Equal(expected.OfType<string>().Order(), results.Select(result => result.Missing).OfType<string>().Distinct().Order());
         }
 
         string html = File.ReadAllText(PathOf(ReportWriter.HtmlName)), markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));

@@ -23,7 +23,7 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     public static ProcessorClass Native { get; } = new("Native", "no limit", "", "", () => true);
 
     public static ProcessorClass WithoutGfni { get; } = new(
-        "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0", "x86-", () => Avx2.IsSupported && !Avx512F.IsSupported && !Gfni.IsSupported)
+        "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0", "x86-aesni", () => Avx2.IsSupported && !Avx512F.IsSupported && !Gfni.IsSupported)
     {
         Missing = Avx2.IsSupported && Aes.IsSupported ? null : "The processor lacks AVX2 or AES-NI.",
     };
@@ -61,7 +61,7 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     /// <summary>For two back ends in one process. The JIT would inline whichever it met first, which a program with one never notices.</summary>
     public static ProcessorClass Unprofiled { get; } = Native with { Id = "NoPgo", Settings = NoProfile };
 
-    public static ProcessorClass UnprofiledWithoutGfni { get; } = WithoutGfni with { Id = "NoPgoNoGfni", Settings = $"{WithoutGfni.Settings} {NoProfile}" };
+    public static ProcessorClass UnprofiledWithoutGfni { get; } = WithoutGfni with { Id = "NoPgoNoGfni", Settings = $"{WithoutGfni.Settings} {NoProfile}", Backend = "x86-" };
 
     public static IReadOnlyList<ProcessorClass> All { get; } =
         [Native, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutSimd, Smallest, ThirtyTwoBits, Unprofiled, UnprofiledWithoutGfni];
