@@ -1,5 +1,4 @@
 using System.Diagnostics;
-using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 using AesX.Benchmarks.Contenders;
 using AesX.Benchmarks.Harness;
@@ -141,7 +140,7 @@ public sealed class ReportTests : IDisposable
     {
         string program = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "AesX.Benchmarks.exe" : "AesX.Benchmarks");
         var start = new ProcessStartInfo(program, ["report", .. options, "--output", _folder.FullName]);
-        start.Environment["DOTNET_ROOT"] = Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", ".."));
+        start.Environment["DOTNET_ROOT"] = Child.DotnetRoot;
         _variables.ToList().ForEach(variable => start.Environment[variable.Key] = variable.Value);
         using var child = new Child(start);
         return child.Finish();

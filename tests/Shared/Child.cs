@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime.InteropServices;
 
 namespace AesX.Testing;
 
@@ -20,6 +21,9 @@ public sealed class Child : IDisposable
         _output = Collect(_process.StandardOutput.BaseStream, _outputSoFar);
         _error = Collect(_process.StandardError.BaseStream, new MemoryStream());
     }
+
+    /// <summary>Where a .NET program finds the runtime that the tests run on.</summary>
+    public static string DotnetRoot => Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", ".."));
 
     public int Id => _process.Id;
 

@@ -1,6 +1,5 @@
 using System.Diagnostics;
 using System.Reflection;
-using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
 using System.Runtime.Loader;
 using AesX.Backends.X86;
@@ -120,7 +119,7 @@ public class EnablingTests
         foreach (string off in switches.DefaultIfEmpty(ChildVariable))
         {
             var start = new ProcessStartInfo(program, ["-noColor", "-method", $"{typeof(EnablingTests).FullName}.{TestContext.Current.TestMethod!.MethodName}"]);
-            start.Environment["DOTNET_ROOT"] = Path.GetFullPath(Path.Combine(RuntimeEnvironment.GetRuntimeDirectory(), "..", "..", ".."));
+            start.Environment["DOTNET_ROOT"] = Child.DotnetRoot;
             start.Environment[ChildVariable] = start.Environment[off] = "0";
             using var child = new Child(start);
             Outcome outcome = child.Finish();
