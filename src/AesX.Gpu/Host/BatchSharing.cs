@@ -22,7 +22,7 @@ internal sealed class BatchSharing(int threads, TimeProvider time) : IDisposable
     public void Run(int length, Action<bool> work)
     {
         Side side = Choose();
-        side.Free.Wait();
+        side.Free.WaitOne();
         long start = time.GetTimestamp();
         try
         {
@@ -64,7 +64,7 @@ internal sealed class BatchSharing(int threads, TimeProvider time) : IDisposable
     {
         public int Slots => slots;
 
-        public SemaphoreSlim Free { get; } = new(slots);
+        public Semaphore Free { get; } = new(slots, slots);
 
         public int Batches { get; set; }
 

@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using AesX.Gpu.Kernels;
+using AesX.Pipelines;
 using ILGPU.Runtime;
 using ILGPU.Runtime.Cuda;
 using ILGPU.Runtime.OpenCL;
@@ -17,7 +18,7 @@ internal sealed class OpenGpu : IDisposable
     private readonly Lane[] _lanes;
     private readonly Thread[] _threads;
     private readonly ConcurrentQueue<SharedJob> _invitations = [];
-    private readonly SemaphoreSlim _bell = new(0);
+    private readonly Semaphore _bell = new(0, int.MaxValue);
     private GpuException? _failure;
     private long _bytesDone;
 
@@ -84,7 +85,7 @@ internal sealed class OpenGpu : IDisposable
         for (int lane = 0; lane < Math.Min(lanes, LaneCount); lane++)
         {
             _invitations.Enqueue(job);
-            Waiting.Uninterrupted(() => _bell.Release());
+            _bell.Release();
         }
     }
 
@@ -111,7 +112,7 @@ internal sealed class OpenGpu : IDisposable
 
     public void Dispose()
     {
-        Waiting.Uninterrupted(() => _bell.Release(LaneCount));
+        _bell.Release(LaneCount);
         Array.ForEach(_threads, thread => Waiting.Uninterrupted(thread.Join));
         Cleanup.Attempt([.. _lanes.Select(lane => (Action)lane.Dispose), _kernels.Dispose]);
         Cleanup.Close(_accelerator);
@@ -137,7 +138,7 @@ internal sealed class OpenGpu : IDisposable
     // The bell rings once for each invitation, and in the end once more for each lane.
     private void Serve(Lane lane)
     {
-        for (_bell.Wait(); _invitations.TryDequeue(out SharedJob? job); _bell.Wait())
+        while (_bell.WaitOne() && _invitations.TryDequeue(out SharedJob? job))
         {
             job.WorkOn(lane);
         }

@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using AesX.Gpu.Kernels;
 using AesX.Modes;
+using AesX.Pipelines;
 
 namespace AesX.Gpu.Host;
 
@@ -14,11 +15,10 @@ internal sealed class SharedJob : IThreadPoolWorkItem
     private readonly LoadedKernel _kernel;
     private readonly Piece _whole;
     private readonly Pace? _pace;
-    private readonly TaskCompletionSource _done = new();
+    private readonly Countdown _unfinished;
     private readonly int _cpuThreads;
     private long _taken;
     private double _cpuSecondsPerByte = double.PositiveInfinity;
-    private int _unfinished;
 
     private SharedJob(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace? pace, int cpuThreads)
     {
@@ -27,7 +27,7 @@ internal sealed class SharedJob : IThreadPoolWorkItem
         _kernel = kernel;
         _whole = whole;
         _pace = pace;
-        _unfinished = whole.Length;
+        _unfinished = new Countdown(whole.Length);
     }
 
     private long Remaining => _whole.Length - Interlocked.Read(ref _taken);
@@ -56,7 +56,7 @@ internal sealed class SharedJob : IThreadPoolWorkItem
                 _pace?.Record(piece.Length, before, Remaining);
             }
 
-            Finish(piece);
+            _unfinished.Signal(piece.Length);
         }
     }
 
@@ -68,7 +68,7 @@ internal sealed class SharedJob : IThreadPoolWorkItem
             long start = Stopwatch.GetTimestamp();
             piece.RunOnCpu();
             Volatile.Write(ref _cpuSecondsPerByte, Stopwatch.GetElapsedTime(start).TotalSeconds / piece.Length);
-            Finish(piece);
+            _unfinished.Signal(piece.Length);
         }
     }
 
@@ -98,7 +98,7 @@ internal sealed class SharedJob : IThreadPoolWorkItem
                 Execute();
             }
 
-            Waiting.Uninterrupted(_done.Task.Wait);
+            _unfinished.Wait();
         }
     }
 
@@ -108,13 +108,5 @@ internal sealed class SharedJob : IThreadPoolWorkItem
         bool found = size > 0 && start < _whole.Length;
         piece = found ? _whole.Slice((int)start, (int)Math.Min(size, _whole.Length - start)) : default;
         return found;
-    }
-
-    private void Finish(in Piece piece)
-    {
-        if (Interlocked.Add(ref _unfinished, -piece.Length) == 0)
-        {
-            _done.SetResult();
-        }
     }
 }

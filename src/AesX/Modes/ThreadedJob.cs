@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using AesX.Backends;
+using AesX.Pipelines;
 
 namespace AesX.Modes;
 
@@ -20,11 +21,11 @@ internal sealed unsafe class ThreadedJob : IThreadPoolWorkItem
     private readonly ModeEngine _engine;
     private readonly KeySchedule _keys;
     private readonly int _pieces;
+    private readonly Countdown _unfinished;
 
     // The ciphertext block before each piece of a CBC decryption, which working in place would overwrite.
     private readonly byte[]? _chainBlocks;
     private int _claimed;
-    private int _finished;
 
     private ThreadedJob(in BlockJob job, ModeEngine engine, in KeySchedule keys)
     {
@@ -33,6 +34,7 @@ internal sealed unsafe class ThreadedJob : IThreadPoolWorkItem
         _engine = engine;
         _keys = keys;
         _pieces = ((job.Length - 1) / PieceSize) + 1;
+        _unfinished = new Countdown(_pieces);
         if (job.Operation == Operation.DecryptCbc)
         {
             int blockSize = engine.BlockSize;
@@ -65,7 +67,7 @@ internal sealed unsafe class ThreadedJob : IThreadPoolWorkItem
     {
         fixed (byte* chainBlocks = _chainBlocks)
         {
-            for (int piece; (piece = Interlocked.Increment(ref _claimed) - 1) < _pieces; Interlocked.Increment(ref _finished))
+            for (int piece; (piece = Interlocked.Increment(ref _claimed) - 1) < _pieces; _unfinished.Signal(1))
             {
                 int start = piece * PieceSize;
                 byte* iv = chainBlocks == null ? _job.Iv : chainBlocks + (piece * _engine.BlockSize);
@@ -85,13 +87,10 @@ internal sealed unsafe class ThreadedJob : IThreadPoolWorkItem
         }
         finally
         {
-            // The buffers and the key are held only until this returns. So it must run even if a thread
-            // could not start, and must not block: Thread.Interrupt would cut a real wait short.
+            // The buffers and the key are held only until this returns. So the job must end even if no helper
+            // could be queued.
             Execute();
-            while (Volatile.Read(ref _finished) < _pieces)
-            {
-                Thread.Yield();
-            }
+            _unfinished.Wait();
         }
     }
 }
