@@ -15,6 +15,7 @@ internal static class Drivers
 {
     private static readonly Lazy<Context> SharedContext = new(() => Context.Create(builder => ByteOffset.Register(builder.Optimize(OptimizationLevel.O2))));
     private static readonly Lazy<IReadOnlyList<GpuDevice>> Found = new(Search);
+    private static readonly Lazy<string?> StartFailure = new(FindStartFailure);
 
     private static bool s_wasAskedForCuda;
 
@@ -22,6 +23,8 @@ internal static class Drivers
     public static Context Context => SharedContext.Value;
 
     public static IReadOnlyList<GpuDevice> Devices => Found.Value;
+
+    public static string? Problem => StartFailure.Value;
 
     public static string? FindProblem(Device device) => device switch
     {
@@ -34,10 +37,18 @@ internal static class Drivers
     };
 
     public static string ExplainAbsence() =>
+        Problem is { } problem ? $"No GPU can be used. {problem}" :
         Devices is [{ } best, ..] ? $"No GPU can be used. {best.Name} was found, but {best.Problem}." :
         s_wasAskedForCuda || !OperatingSystem.IsLinux() || NativeLibrary.TryLoad("libcuda.so", out _) || !NativeLibrary.TryLoad("libcuda.so.1", out _)
             ? "No GPU was found: no CUDA or OpenCL driver is installed, or none reports a device."
             : $"No GPU was found, because ILGPU has already given up looking for libcuda.so. Read {nameof(GpuDevice)}.{nameof(GpuDevice.All)} before you create a context.";
+
+    private static string? FindStartFailure()
+    {
+        bool Lacks(AcceleratorType type) => Devices.All(device => device.AcceleratorType != type);
+        return (Lacks(AcceleratorType.Cuda) ? DriverErrors.OfCudaStart() : null)
+            ?? (Lacks(AcceleratorType.OpenCL) ? DriverErrors.OfOpenClStart() : null);
+    }
 
     private static IReadOnlyList<GpuDevice> Search()
     {

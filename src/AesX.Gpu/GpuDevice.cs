@@ -15,6 +15,9 @@ public sealed class GpuDevice
     /// <remarks>On Linux, read it before you create an ILGPU context of your own: it lets ILGPU find a driver that has no development package.</remarks>
     public static IReadOnlyList<GpuDevice> All => Drivers.Devices;
 
+    /// <summary>The error of an installed driver that does not start, and so lists no device; or null.</summary>
+    public static string? DriverProblem => Drivers.Problem;
+
     /// <summary>The driver's name for it.</summary>
     public string Name => _device.Name.Trim('\0', ' ');
 

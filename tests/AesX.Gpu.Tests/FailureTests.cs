@@ -1,7 +1,14 @@
 using System.Buffers;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using AesX.Files.Hazmat;
 using AesX.Gpu.Host;
+using AesX.Gpu.Kernels;
+using ILGPU.Backends;
+using ILGPU.Backends.OpenCL;
+using ILGPU.Backends.PTX;
+using ILGPU.Runtime.Cuda;
+using ILGPU.Runtime.OpenCL;
 
 namespace AesX.Gpu.Tests;
 
@@ -98,6 +105,23 @@ public class FailureTests
 
         TestData.AssertSame(key.Expected(Input), good.Content.ToArray());
         Assert.Null(gpu.Failure);
+    }
+
+    [Fact]
+    public void AKernelThatDoesNotCompileComesWithTheCompilersLog()
+    {
+        Accelerator accelerator = Devices.Accelerator(Devices.Real);
+        using ScopedAcceleratorBinding binding = accelerator.BindScoped();
+        CompiledKernel kernel = KernelSet.Compile(new CipherShape(16, 10), context => accelerator is CLAccelerator openCl
+            ? new CLBackend(context, openCl.Capabilities, openCl.Vendor, openCl.CLStdVersion)
+            : new PTXBackend(context, CudaArchitecture.SM_70, CudaInstructionSet.ISA_70, nvvmAPI: null!));
+        FieldInfo source = kernel.GetType().GetFields(BindingFlags.Instance | BindingFlags.NonPublic)
+            .Single(field => field.FieldType == typeof(string));
+        source.SetValue(kernel, $"{source.GetValue(kernel)}\nnot_a_keyword here;\n");
+
+        string message = Assert.Throws<GpuException>(() => KernelSet.Load(accelerator, kernel)).Message;
+
+        Assert.Matches(@"\A[^\n\0]*Its compiler says: [^\n\0]*not_a_keyword[^\n\0]*\z", message);
     }
 
     [Fact]

@@ -44,6 +44,21 @@ internal sealed class KernelSet : IDisposable
         }
     }
 
+    /// <exception cref="GpuException">The driver's compiler refuses it. The message has its log.</exception>
+    public static Kernel Load(Accelerator accelerator, CompiledKernel compiled)
+    {
+        try
+        {
+            return accelerator.LoadKernel(compiled);
+        }
+        catch (AcceleratorException exception)
+        {
+            string log = DriverErrors.OfCompiling(accelerator, compiled);
+            string advice = log.Length > 0 ? $"Its compiler says: {log}" : "";
+            throw GpuException.Because($"Cannot load the kernel on {accelerator.Name}", exception, advice);
+        }
+    }
+
     /// <exception cref="GpuException">It does not compile, or gives a wrong answer.</exception>
     public LoadedKernel Get(CipherShape shape)
     {
@@ -78,7 +93,7 @@ internal sealed class KernelSet : IDisposable
         try
         {
             using ScopedAcceleratorBinding binding = _accelerator.BindScoped();
-            kernel = LoadedKernel.Create(shape, _accelerator.LoadKernel(CompileForDevice(shape)), _entries.View);
+            kernel = LoadedKernel.Create(shape, Load(_accelerator, CompileForDevice(shape)), _entries.View);
             return KnownAnswer.IsRight(_accelerator, kernel, shape)
                 ? kernel
                 : throw new GpuException($"{_accelerator.Name} gave a wrong answer in its self-test, so it is not used. Its driver may be faulty.");

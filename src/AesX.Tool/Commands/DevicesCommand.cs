@@ -44,7 +44,11 @@ internal static class DevicesCommand
 
     private static void ShowGpus(TextWriter output)
     {
-        if (GpuDevice.All.Count == 0)
+        if (GpuDevice.DriverProblem is { } failure)
+        {
+            output.WriteLine($"GPU: {failure}");
+        }
+        else if (GpuDevice.All.Count == 0)
         {
             output.WriteLine("GPU: none; no CUDA or OpenCL driver reports a device");
         }
