@@ -5,7 +5,10 @@ using AesX.Pipelines;
 namespace AesX.Files;
 
 /// <summary>Reads and writes .aesx files, in the shapes that <see cref="Cobblestone"/> has.</summary>
-/// <remarks>Streams stay open unless a stream that wraps them is returned. The async methods stretch a passphrase on the thread pool.</remarks>
+/// <remarks>
+/// Streams stay open unless a stream that wraps them is returned. A passphrase is stretched on a thread of its own, and
+/// may have to queue: all the stretches of a process take at most 1 GiB together.
+/// </remarks>
 public static class AesxFile
 {
     /// <summary>The length of the file for a plaintext of the given length.</summary>
@@ -89,6 +92,10 @@ public static class AesxFile
     /// Encrypts what a callback writes. The file ends when the callback returns. If it throws, or any of its
     /// writes failed, what has been written does not authenticate.
     /// </summary>
+    /// <remarks>
+    /// Flushing the callback's stream cannot push out a partial chunk: up to 16 KiB stay behind until the
+    /// chunk is full or the callback returns.
+    /// </remarks>
     /// <param name="secret">The key or passphrase.</param>
     /// <param name="writePlaintext">Writes to the stream that it is handed, which it may dispose but not keep. A blocking write may block on the destination.</param>
     /// <param name="destination">Receives the file, and is flushed.</param>
@@ -133,7 +140,7 @@ public static class AesxFile
     /// <param name="source">The plaintext.</param>
     /// <param name="cipher">The cipher, which the file records.</param>
     /// <param name="leaveOpen">Whether <paramref name="source"/> stays open when the result is disposed or cannot be opened.</param>
-    /// <param name="cancellationToken">Stops the wait for a passphrase's turn to be stretched.</param>
+    /// <param name="cancellationToken">Stops the wait for a passphrase to be stretched.</param>
     public static EncryptingStream OpenEncrypting(
         AesxSecret secret, Stream source, AesxCipher cipher = AesxCipher.Aes256, bool leaveOpen = false, CancellationToken cancellationToken = default) =>
         Io.Finish(OpenEncryptingAsync(secret, source, cipher, leaveOpen, Io.Blocking(cancellationToken)));
@@ -166,8 +173,10 @@ public static class AesxFile
         ChunkedMessage.DecryptAsync(transfer, FileKeys.ReadAsync(secret, transfer.Source, transfer.Io));
 
     private static ValueTask<EncryptingStream> OpenEncryptingAsync(AesxSecret secret, Stream source, AesxCipher cipher, bool leaveOpen, Io io) =>
-        EncryptingStream.OpenAsync(Transfer.RequireReadable(source), FileKeys.CreateAsync(secret, cipher, io), leaveOpen, io);
+        EncryptingStream.OpenAsync(
+            source, ChunkReader.BeginOpening(source, leaveOpen, secret, secret => FileKeys.CreateAsync(secret, cipher, io)), leaveOpen, io);
 
     private static ValueTask<DecryptingStream> OpenDecryptingAsync(AesxSecret secret, Stream source, bool leaveOpen, Io io) =>
-        DecryptingStream.OpenAsync(Transfer.RequireReadable(source), FileKeys.ReadAsync(secret, source, io), leaveOpen, io);
+        DecryptingStream.OpenAsync(
+            source, ChunkReader.BeginOpening(source, leaveOpen, secret, secret => FileKeys.ReadAsync(secret, source, io)), leaveOpen, io);
 }

@@ -28,6 +28,11 @@ internal static class Require
         }
     }
 
+    /// <summary>The length of an output that is to be a new array.</summary>
+    public static int FitsInArray(long length, string name) => length <= Array.MaxLength
+        ? (int)length
+        : throw new ArgumentException($"The output would have {length} bytes, which no array can hold. Use streams.", name);
+
     /// <summary>The part of the destination that the output will fill.</summary>
     [MethodImpl(Jit.Inline)]
     public static Span<byte> Room(Span<byte> destination, int needed)

@@ -47,7 +47,8 @@ public class SecretTests
         byte[] file = AesxFile.Encrypt(writer, [1]);
 
         Assert.Equal([1], AesxFile.Decrypt(exact, file));
-        Assert.Throws<CostLimitException>(() => AesxFile.Decrypt(limited, file));
+        CostLimitException refusal = Assert.Throws<CostLimitException>(() => AesxFile.Decrypt(limited, file));
+        Assert.Equal((64, 2), (refusal.MemoryKiB, refusal.Passes));
     }
 
     [Fact]
@@ -64,7 +65,7 @@ public class SecretTests
         Assert.NotEqual(AesxHeader.Parse(read).Salt.ToArray(), first.Salt.ToArray());
     }
 
-    // Stretching goes to the thread pool, so only a key from the cache is there at once.
+    // Stretching goes to another thread, so only a key from the cache is there at once.
     [Fact]
     public async Task EachSaltAndCostIsStretchedOnce()
     {
@@ -89,6 +90,34 @@ public class SecretTests
         })];
 
         Assert.All([.. Enumerable.Range(0, files.Length), 0, 1099], index => Assert.Equal(index, BitConverter.ToInt32(AesxFile.Decrypt(reader, files[index]))));
+    }
+
+    [Fact]
+    public void AWrongArgumentClosesTheSourceAsTold()
+    {
+        CancellationToken token = TestContext.Current.CancellationToken;
+        using var secret = AesxSecret.FromKey(new byte[32]);
+        var source = new ScriptedStream();
+
+        Assert.Throws<ArgumentNullException>(() => AesxFile.OpenDecrypting(null!, source, leaveOpen: true, token));
+        Assert.Throws<ArgumentNullException>(() => AesxFile.OpenDecrypting(null!, source, leaveOpen: false, token));
+        Assert.Throws<ArgumentOutOfRangeException>(() => AesxFile.OpenEncrypting(secret, source, (AesxCipher)9, leaveOpen: false, token));
+
+        Assert.Equal(2, source.Disposals);
+    }
+
+    [Fact]
+    public void ADisposedOpenSslPassphraseNamesItselfAndWritesNothing()
+    {
+        var passphrase = new Hazmat.OpenSslPassphrase("p", 16);
+        var format = new Hazmat.OpenSslFormat(Hazmat.OpenSslMode.Cbc);
+        var destination = new MemoryStream();
+        passphrase.Dispose();
+
+        ObjectDisposedException failure = Assert.Throws<ObjectDisposedException>(
+            () => format.Encrypt(passphrase, Stream.Null, destination, cancellationToken: TestContext.Current.CancellationToken));
+
+        Assert.Equal((passphrase.GetType().FullName, 0), (failure.ObjectName, destination.Length));
     }
 
     [Theory]

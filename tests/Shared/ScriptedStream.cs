@@ -28,6 +28,9 @@ internal sealed class ScriptedStream : Stream
 
     public Action? BeforeRead { get; init; }
 
+    /// <summary>Runs in each read that reports the end.</summary>
+    public Action? AtEnd { get; init; }
+
     public Action? BeforeWrite { get; init; }
 
     public int Disposals { get; private set; }
@@ -86,6 +89,7 @@ internal sealed class ScriptedStream : Stream
     {
         BeforeRead?.Invoke();
         int count = Content.Read(buffer[..Math.Min(buffer.Length, Failing ? 1 : LongestRead)]);
+        (count == 0 ? AtEnd : null)?.Invoke();
         return Failing || (FailsAtEnd && count == 0) ? throw new TimeoutException() : count;
     }
 

@@ -77,6 +77,10 @@ public sealed class AesxHeader
         return header;
     }
 
+    /// <summary>Tells what a file is, so that a program can point to the way to open it. It checks nothing.</summary>
+    /// <param name="start">The first <see cref="Size"/> bytes of a file or more, or all of a shorter one.</param>
+    public static KnownFormat Recognize(ReadOnlySpan<byte> start) => Diagnosis.Recognize(start[..Math.Min(start.Length, Size)]);
+
     /// <summary>A header with a new nonce, which <see cref="Complete"/> must finish. A key has no cost and no salt.</summary>
     internal static AesxHeader Create(AesxCipher cipher, Argon2Cost? cost, ReadOnlySpan<byte> salt)
     {
@@ -88,7 +92,7 @@ public sealed class AesxHeader
         BinaryPrimitives.WriteInt32BigEndian(bytes.AsSpan(MemoryAt), cost?.MemoryKiB ?? 0);
         BinaryPrimitives.WriteInt32BigEndian(bytes.AsSpan(PassesAt), cost?.Passes ?? 0);
         salt.CopyTo(bytes.AsSpan(SaltAt));
-        RandomNumberGenerator.Fill(bytes.AsSpan(NonceAt..KeyCheckAt));
+        SystemRandom.Fill(bytes.AsSpan(NonceAt..KeyCheckAt));
         return new AesxHeader(bytes);
     }
 

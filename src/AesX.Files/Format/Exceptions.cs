@@ -53,7 +53,12 @@ public sealed class UnsupportedVersionException : AesxFileException
 public sealed class CostLimitException : AesxFileException
 {
     internal CostLimitException(long memoryKiB, long passes, Argon2Cost limit)
-        : base($"It asks for Argon2id with {memoryKiB} KiB and {passes} passes, over the limit of {limit.MemoryKiB} KiB and {limit.Passes} passes.")
-    {
-    }
+        : base($"It asks for Argon2id with {memoryKiB} KiB and {passes} passes, over the limit of {limit.MemoryKiB} KiB and {limit.Passes} passes.") =>
+        (MemoryKiB, Passes) = (memoryKiB, passes);
+
+    /// <summary>The memory that the file asks for. It may be more than an <see cref="Argon2Cost"/> can hold.</summary>
+    public long MemoryKiB { get; }
+
+    /// <summary>The passes that the file asks for.</summary>
+    public long Passes { get; }
 }

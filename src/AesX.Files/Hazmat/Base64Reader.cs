@@ -8,14 +8,14 @@ namespace AesX.Files.Hazmat;
 /// <summary>Decodes base64 in any wrapping, also after a byte order mark or in UTF-16 as PowerShell saves it.</summary>
 internal sealed class Base64Reader(Stream source) : ForwardStream
 {
-    private const int Group = 4;
+    private const int Group = 4, LongestRead = 64 * 1024;
 
-    private readonly byte[] _text = new byte[64 * 1024];
-    private readonly byte[] _bytes = new byte[48 * 1024];
+    private readonly GrowingBuffer _text = new(), _bytes = new();
     private Memory<byte> _ready;
+    private long _textRead;
 
-    // The digits at the start of the text that do not fill a group yet.
-    private int _kept;
+    // The digits at the end of the text that do not fill a group yet.
+    private Memory<byte> _kept;
     private bool _hasStarted;
     private bool _isUtf16;
     private bool _hasPadding;
@@ -35,6 +35,13 @@ internal sealed class Base64Reader(Stream source) : ForwardStream
         return Drain(buffer.Span);
     }
 
+    protected override void Dispose(bool disposing)
+    {
+        _text.Dispose();
+        _bytes.Dispose();
+        base.Dispose(disposing);
+    }
+
     private int Drain(Span<byte> buffer)
     {
         int count = Math.Min(buffer.Length, _ready.Length);
@@ -48,10 +55,12 @@ internal sealed class Base64Reader(Stream source) : ForwardStream
         while (_ready.IsEmpty && !_hasEnded)
         {
             // The first read must be long enough to show a byte order mark.
-            int minimum = _hasStarted ? 1 : Group;
-            int read = await io.ReadAtLeastAsync(source, _text.AsMemory(_kept), minimum).ConfigureAwait(false);
-            _hasEnded = read < minimum;
-            Decode(KeepDigits(_text.AsSpan(_kept, read)));
+            int kept = _kept.Length, least = _hasStarted ? kept + 1 : Group;
+            _kept.CopyTo(_text.Memory);
+            _kept = _text.Memory[..kept];
+            int filled = await _text.FillAsync(source, kept, least, LongestRead, _textRead, io).ConfigureAwait(false);
+            (_hasEnded, _textRead) = (filled < least, _textRead + filled - kept);
+            Decode(KeepDigits(_text.Memory.Span[kept..filled]));
         }
     }
 
@@ -64,12 +73,13 @@ internal sealed class Base64Reader(Stream source) : ForwardStream
             _isUtf16 = SecretText.TakeEncoding(ref text) is UnicodeEncoding;
         }
 
-        int digits = _kept;
+        int digits = _kept.Length;
+        Span<byte> compacted = _text.Memory.Span;
         foreach (byte character in text)
         {
             if (character > ' ' || !(character is (byte)' ' or (>= (byte)'\t' and <= (byte)'\r') || (character == 0 && _isUtf16)))
             {
-                _text[digits++] = character;
+                compacted[digits++] = character;
             }
         }
 
@@ -78,20 +88,20 @@ internal sealed class Base64Reader(Stream source) : ForwardStream
 
     private void Decode(int digits)
     {
-        _kept = digits % Group;
-        ReadOnlySpan<byte> groups = _text.AsSpan(0, digits - _kept);
-        if (Base64.DecodeFromUtf8(groups, _bytes, out _, out int length) != OperationStatus.Done || (_hasPadding && digits > 0))
+        Span<byte> groups = _text.Memory.Span[..(digits / Group * Group)];
+        _kept = _text.Memory[groups.Length..digits];
+        if (Base64.DecodeFromUtf8(groups, _bytes.Get(groups.Length).Span, out _, out int length) != OperationStatus.Done ||
+            (_hasPadding && digits > 0))
         {
             throw new InvalidDataException("It is not base64: it has another character, or goes on after its padding.");
         }
 
-        if (_hasEnded && _kept > 0)
+        if (_hasEnded && !_kept.IsEmpty)
         {
             throw new InvalidDataException("Its base64 is cut: it ends inside a group of four characters.");
         }
 
         _hasPadding |= groups.EndsWith((byte)'=');
-        _text.AsSpan(groups.Length, _kept).CopyTo(_text);
-        _ready = _bytes.AsMemory(0, length);
+        _ready = _bytes.Memory[..length];
     }
 }

@@ -9,7 +9,7 @@ internal sealed class Base64Writer(Stream destination) : ForwardStream
     private const int BytesPerLine = 48, LineLength = 65, LinesPerWrite = 1024;
 
     private readonly byte[] _line = new byte[BytesPerLine];
-    private readonly byte[] _text = new byte[LinesPerWrite * LineLength];
+    private readonly GrowingBuffer _text = new();
     private int _lineLength;
 
     public override bool CanWrite => true;
@@ -19,7 +19,7 @@ internal sealed class Base64Writer(Stream destination) : ForwardStream
         while (!buffer.IsEmpty)
         {
             buffer = buffer[Take(buffer, out int length)..];
-            destination.Write(_text, 0, length);
+            destination.Write(_text.Memory.Span[..length]);
         }
     }
 
@@ -28,7 +28,7 @@ internal sealed class Base64Writer(Stream destination) : ForwardStream
         while (!buffer.IsEmpty)
         {
             buffer = buffer[Take(buffer.Span, out int length)..];
-            await destination.WriteAsync(_text.AsMemory(0, length), cancellationToken).ConfigureAwait(false);
+            await destination.WriteAsync(_text.Memory[..length], cancellationToken).ConfigureAwait(false);
         }
     }
 
@@ -37,32 +37,40 @@ internal sealed class Base64Writer(Stream destination) : ForwardStream
     {
         if (_lineLength > 0)
         {
-            await io.WriteAsync(destination, _text.AsMemory(0, EncodeLine(0))).ConfigureAwait(false);
+            Memory<byte> text = _text.Get(LineLength);
+            await io.WriteAsync(destination, text[..EncodeLine(text.Span)]).ConfigureAwait(false);
         }
 
         await io.FlushAsync(destination).ConfigureAwait(false);
+    }
+
+    protected override void Dispose(bool disposing)
+    {
+        _text.Dispose();
+        base.Dispose(disposing);
     }
 
     /// <summary>Returns how many of the bytes it has encoded or kept.</summary>
     private int Take(ReadOnlySpan<byte> bytes, out int textLength)
     {
         int taken = 0;
-        for (textLength = 0; taken < bytes.Length && textLength < _text.Length;)
+        Span<byte> text = _text.Get(Math.Min(LinesPerWrite, (bytes.Length / BytesPerLine) + 1) * LineLength).Span;
+        for (textLength = 0; taken < bytes.Length && textLength < text.Length;)
         {
             int count = Math.Min(bytes.Length - taken, BytesPerLine - _lineLength);
             bytes.Slice(taken, count).CopyTo(_line.AsSpan(_lineLength));
             taken += count;
             _lineLength += count;
-            textLength += _lineLength == BytesPerLine ? EncodeLine(textLength) : 0;
+            textLength += _lineLength == BytesPerLine ? EncodeLine(text[textLength..]) : 0;
         }
 
         return taken;
     }
 
-    private int EncodeLine(int at)
+    private int EncodeLine(Span<byte> text)
     {
-        Base64.EncodeToUtf8(_line.AsSpan(0, _lineLength), _text.AsSpan(at), out _, out int length);
-        _text[at + length] = (byte)'\n';
+        Base64.EncodeToUtf8(_line.AsSpan(0, _lineLength), text, out _, out int length);
+        text[length] = (byte)'\n';
         _lineLength = 0;
         return length + 1;
     }

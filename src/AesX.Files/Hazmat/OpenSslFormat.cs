@@ -124,7 +124,7 @@ public sealed class OpenSslFormat(OpenSslMode mode)
 
     private static async ValueTask<byte[]> WriteSaltAsync(Transfer transfer)
     {
-        byte[] header = [.. Magic, .. RandomNumberGenerator.GetBytes(SaltSize)];
+        byte[] header = [.. Magic, .. SystemRandom.GetBytes(SaltSize)];
         await transfer.Io.WriteAsync(transfer.Destination, header).ConfigureAwait(false);
         return header[Magic.Length..];
     }
@@ -150,6 +150,7 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         ArgumentNullException.ThrowIfNull(passphrase);
         return ThroughEncodingAsync(encrypts, transfer, async binary =>
         {
+            passphrase.ThrowIfDisposed();
             if (CtrEngine is not null)
             {
                 await CtrEngine.PrepareAsync(OpenSslPassphrase.IvSize, passphrase.KeySize, binary).ConfigureAwait(false);
@@ -175,7 +176,8 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         }
         else
         {
-            await run(Base64 ? transfer with { Source = new Base64Reader(transfer.Source) } : transfer).ConfigureAwait(false);
+            using Base64Reader? reader = Base64 ? new(transfer.Source) : null;
+            await run(transfer with { Source = reader ?? transfer.Source }).ConfigureAwait(false);
         }
     }
 }

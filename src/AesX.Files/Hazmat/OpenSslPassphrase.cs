@@ -19,7 +19,7 @@ public sealed class OpenSslPassphrase : IDisposable
         KeySize = keySizeInBytes is 16 or 24 or 32
             ? keySizeInBytes
             : throw new ArgumentOutOfRangeException(nameof(keySizeInBytes), keySizeInBytes, "An AES key has 16, 24 or 32 bytes.");
-        _keyring = new Keyring(PassphraseBytes.AsTyped(passphrase));
+        _keyring = new Keyring(PassphraseBytes.AsTyped(passphrase), typeof(OpenSslPassphrase));
     }
 
     /// <summary>PBKDF2 by default.</summary>
@@ -29,7 +29,7 @@ public sealed class OpenSslPassphrase : IDisposable
         init => field = value is OpenSslKdf.Pbkdf2 or OpenSslKdf.EvpBytesToKey ? value : throw new ArgumentOutOfRangeException(nameof(value));
     }
 
-    /// <summary>SHA-256 by default, or SHA-512, SHA-1 or MD5. CryptoJS and OpenSSL 1.0 use MD5.</summary>
+    /// <summary>SHA-256 by default, or SHA-512, SHA-1 or MD5. CryptoJS and OpenSSL 1.0 use MD5, which a browser lacks.</summary>
     public HashAlgorithmName Digest
     {
         get;
@@ -47,6 +47,8 @@ public sealed class OpenSslPassphrase : IDisposable
 
     /// <summary>Clears the passphrase.</summary>
     public void Dispose() => _keyring.Dispose();
+
+    internal void ThrowIfDisposed() => _keyring.ThrowIfDisposed();
 
     internal BlockCipher Derive(ReadOnlySpan<byte> salt, Span<byte> iv)
     {

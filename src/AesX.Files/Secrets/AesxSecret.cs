@@ -1,4 +1,4 @@
-using System.Security.Cryptography;
+using System.Runtime.Versioning;
 using AesX.Pipelines;
 
 namespace AesX.Files;
@@ -19,9 +19,9 @@ public sealed class AesxSecret : IDisposable
 
     private AesxSecret(SecretBytes secret, Argon2Cost? cost, Argon2Cost costLimit)
     {
-        _keyring = new Keyring(secret);
+        _keyring = new Keyring(secret, typeof(AesxSecret));
         _cost = cost;
-        _salt = cost is null ? [] : RandomNumberGenerator.GetBytes(AesxHeader.SaltSize);
+        _salt = cost is null ? [] : SystemRandom.GetBytes(AesxHeader.SaltSize);
         CostLimit = costLimit;
     }
 
@@ -44,6 +44,10 @@ public sealed class AesxSecret : IDisposable
     /// <param name="costLimit">The most that any file being read may ask for, this secret's own included, or null for <see cref="Argon2Cost.Maximum"/>.</param>
     /// <exception cref="ArgumentException">The passphrase is empty or is not valid Unicode.</exception>
     /// <exception cref="PlatformNotSupportedException">It might need normalising, and this runtime cannot do that.</exception>
+    /// <remarks>
+    /// It is stretched on first use, by libsodium. If that does not load, the use throws <see cref="PlatformNotSupportedException"/>.
+    /// </remarks>
+    [UnsupportedOSPlatform("browser")]
     public static AesxSecret FromPassphrase(ReadOnlySpan<char> passphrase, Argon2Cost? cost = null, Argon2Cost? costLimit = null) =>
         new(PassphraseBytes.Normalized(passphrase), cost ?? Argon2Cost.Default, costLimit ?? Argon2Cost.Maximum);
 

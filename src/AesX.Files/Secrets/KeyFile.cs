@@ -1,5 +1,4 @@
 using System.Buffers;
-using System.Security.Cryptography;
 using System.Text;
 using AesX.Pipelines;
 
@@ -21,7 +20,7 @@ public static class KeyFile
         }
 
         using SecretBytes key = new(sizeInBytes), line = new((2 * sizeInBytes) + 1);
-        RandomNumberGenerator.Fill(key.Span);
+        SystemRandom.Fill(key.Span);
         Convert.TryToHexStringLower(key.Span, line.Span, out int digits);
         line.Span[digits] = (byte)'\n';
         destination.Write(line.Span);
@@ -134,7 +133,7 @@ public static class KeyFile
         using var key = new SecretBytes(digits.Length);
         OperationStatus hex = Convert.FromHexString(digits, key.Span, out _, out int length);
         return
-            digits.IsEmpty ? throw new FormatException("It holds no key. 'aesx keygen' makes one.") :
+            digits.IsEmpty ? throw new FormatException("It holds no key.") :
             hex == OperationStatus.Done ? Accept(key.Span[..length], "hex", sizes) :
             hex == OperationStatus.NeedMoreData && char.IsAsciiHexDigit(digits[^1]) ? throw new FormatException($"It holds an odd number of hex digits, {digits.Length}.") :
             !IsLikeWords(digits) && Convert.TryFromBase64Chars(digits, key.Span, out length) ? Accept(key.Span[..length], "base64", sizes) :
@@ -145,7 +144,7 @@ public static class KeyFile
     {
         if (Array.IndexOf(sizes, key.Length) < 0)
         {
-            throw new FormatException($"It holds {key.Length} bytes in {form}, but the key must have {string.Join(" or ", sizes)}. 'aesx keygen --bits {8 * sizes[^1]}' makes one.");
+            throw new FormatException($"It holds {key.Length} bytes in {form}, but the key must have {string.Join(" or ", sizes)}.");
         }
 
         byte[] pinned = GC.AllocateArray<byte>(key.Length, pinned: true);

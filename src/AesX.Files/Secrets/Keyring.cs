@@ -1,55 +1,45 @@
-using System.Security.Cryptography;
+using System.Runtime.Versioning;
 using AesX.Pipelines;
-using NSec.Cryptography;
 
 namespace AesX.Files;
 
-/// <summary>Holds a secret and the keys stretched from it. It hands out only copies, so disposing it cannot spoil one that is in use.</summary>
-internal sealed class Keyring(SecretBytes secret) : IDisposable
+/// <summary>
+/// Holds a secret and the keys stretched from it. It hands out only copies, so disposing it cannot spoil one that is
+/// in use. Callers that want the same key share one stretch, and hold no lock while they wait for it.
+/// </summary>
+/// <param name="secret">It takes this over.</param>
+/// <param name="owner">The type to name once it is disposed.</param>
+internal sealed class Keyring(SecretBytes secret, Type owner) : IDisposable
 {
     private const int MostStretchedKeys = 1024;
 
-    private readonly Lock _gate = new();
+    private readonly object _gate = new();
 
-    // One stretch at a time bounds memory, and lets callers with the same salt share a result.
-    private readonly SemaphoreSlim _stretching = new(1);
-
-    // The key that was used longest ago comes first.
-    private readonly List<Stretched> _stretched = [];
+    // The key that was asked for longest ago comes first.
+    private readonly List<Entry> _entries = [];
     private bool _disposed;
+
+    public void ThrowIfDisposed() => ObjectDisposedException.ThrowIf(Volatile.Read(ref _disposed), owner);
 
     public SecretBytes CopySecret()
     {
         lock (_gate)
         {
-            ObjectDisposedException.ThrowIf(_disposed, typeof(AesxSecret));
+            ThrowIfDisposed();
             return new SecretBytes(secret.Span);
         }
     }
 
     public async ValueTask<SecretBytes> StretchAsync(byte[] salt, Argon2Cost cost, Io io)
     {
-        if (Find(salt, cost) is { } known)
-        {
-            return known;
-        }
-
-        if (io.IsAsync)
-        {
-            await _stretching.WaitAsync(io.Cancellation).ConfigureAwait(false);
-        }
-        else
-        {
-            _stretching.Wait(io.Cancellation);
-        }
-
+        Entry entry = Join(salt, cost, io.Cancellation);
         try
         {
-            return Find(salt, cost) ?? await io.ComputeAsync(() => Stretch(salt, cost)).ConfigureAwait(false);
+            return new SecretBytes((await io.WaitAsync(entry.Key).ConfigureAwait(false)).Span);
         }
         finally
         {
-            _stretching.Release();
+            Leave(entry);
         }
     }
 
@@ -59,59 +49,95 @@ internal sealed class Keyring(SecretBytes secret) : IDisposable
         {
             _disposed = true;
             secret.Dispose();
-            foreach (Stretched entry in _stretched)
-            {
-                entry.Key.Dispose();
-            }
+            Trim();
         }
     }
 
-    private SecretBytes? Find(byte[] salt, Argon2Cost cost)
+    private Entry Join(byte[] salt, Argon2Cost cost, CancellationToken cancellation)
     {
         lock (_gate)
         {
-            ObjectDisposedException.ThrowIf(_disposed, typeof(AesxSecret));
-            if (_stretched.FindLastIndex(entry => entry.Cost == cost && entry.Salt.SequenceEqual(salt)) is not (>= 0 and int index))
+            ThrowIfDisposed();
+            Entry? entry = _entries.FindLast(entry => entry.Cost == cost && entry.Salt.SequenceEqual(salt) && !entry.HasFailed);
+            if (entry is null)
             {
-                return null;
+                cancellation.ThrowIfCancellationRequested();
+                entry = OperatingSystem.IsBrowser()
+                    ? throw new PlatformNotSupportedException("Passphrases need libsodium, which a browser cannot load. Use a key.")
+                    : new Entry(salt, cost, Stretch);
             }
 
-            _stretched.Add(_stretched[index]);
-            _stretched.RemoveAt(index);
-            return new SecretBytes(_stretched[^1].Key.Span);
+            _entries.Remove(entry);
+            _entries.Add(entry);
+            entry.Users++;
+            return entry;
         }
     }
 
-    private SecretBytes Stretch(byte[] salt, Argon2Cost cost)
+    private void Leave(Entry entry)
     {
-        using SecretBytes passphrase = CopySecret();
-        var key = new SecretBytes(AesxSecret.KeySize);
-        var parameters = new Argon2Parameters { DegreeOfParallelism = 1, MemorySize = cost.MemoryKiB, NumberOfPasses = cost.Passes };
+        using Waiting.Held held = Waiting.Lock(_gate);
+        entry.Users--;
+        Trim();
+    }
+
+    [UnsupportedOSPlatform("browser")]
+    private SecretBytes Stretch(Entry entry)
+    {
+        lock (_gate)
+        {
+            // Requests that were cancelled while they queued must not keep the others waiting.
+            if (entry.Users == 0)
+            {
+                _entries.Remove(entry);
+                throw new OperationCanceledException();
+            }
+
+            entry.Users++;
+        }
+
         try
         {
-            PasswordBasedKeyDerivationAlgorithm.Argon2id(parameters).DeriveBytes(passphrase.Span, salt, key.Span);
+            using SecretBytes passphrase = CopySecret();
+            return entry.Stretched = Argon2.Derive(passphrase.Span, entry.Salt, entry.Cost);
         }
-        catch (CryptographicException exception)
+        finally
         {
-            throw new InsufficientMemoryException($"Argon2id could not get its {cost.MemoryKiB} KiB of memory.", exception);
+            Leave(entry);
         }
-
-        lock (_gate)
-        {
-            if (_stretched.Count == MostStretchedKeys)
-            {
-                _stretched[0].Key.Dispose();
-                _stretched.RemoveAt(0);
-            }
-
-            if (!_disposed)
-            {
-                _stretched.Add(new Stretched(salt, cost, new SecretBytes(key.Span)));
-            }
-        }
-
-        return key;
     }
 
-    private sealed record Stretched(byte[] Salt, Argon2Cost Cost, SecretBytes Key);
+    // Clears the oldest keys that nobody is using.
+    private void Trim()
+    {
+        while (_entries.Count > (_disposed ? 0 : MostStretchedKeys) && _entries.Find(entry => entry.Users == 0) is { } oldest)
+        {
+            oldest.Stretched?.Dispose();
+            _entries.Remove(oldest);
+        }
+    }
+
+    private sealed class Entry
+    {
+        [UnsupportedOSPlatform("browser")]
+        public Entry(byte[] salt, Argon2Cost cost, Func<Entry, SecretBytes> stretch)
+        {
+            (Salt, Cost) = (salt, cost);
+            Key = StretchQueue.Shared.Run(cost.MemoryKiB, () => stretch(this));
+        }
+
+        public byte[] Salt { get; }
+
+        public Argon2Cost Cost { get; }
+
+        public Task<SecretBytes> Key { get; }
+
+        /// <summary>The result of <see cref="Key"/>, set before the stretch stops counting as a user.</summary>
+        public SecretBytes? Stretched { get; set; }
+
+        /// <summary>The callers that wait for the key or are copying it, and the stretch while it runs.</summary>
+        public int Users { get; set; }
+
+        public bool HasFailed => Key is { IsCompleted: true, IsCompletedSuccessfully: false };
+    }
 }

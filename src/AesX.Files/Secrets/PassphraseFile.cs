@@ -9,7 +9,8 @@ public sealed class PassphraseFile : IDisposable
     private readonly SecretText _line;
     private bool _disposed;
 
-    private PassphraseFile(SecretText line, bool endsInCarriageReturn) => (_line, EndsInCarriageReturn) = (line, endsInCarriageReturn);
+    private PassphraseFile(SecretText line, bool endsInCarriageReturn, bool hasMoreLines) =>
+        (_line, EndsInCarriageReturn, HasMoreLines) = (line, endsInCarriageReturn, hasMoreLines);
 
     /// <summary>The line without its end. Spaces are part of it.</summary>
     /// <exception cref="ObjectDisposedException">It has been cleared.</exception>
@@ -24,6 +25,12 @@ public sealed class PassphraseFile : IDisposable
 
     /// <summary>Whether the line ended as on Windows. OpenSSL on Linux takes that CR for part of the passphrase.</summary>
     public bool EndsInCarriageReturn { get; }
+
+    /// <summary>
+    /// Whether a later line holds more than spaces, which suggests that the first is not the whole secret. Of a pipe,
+    /// only what arrived together with the first line is seen.
+    /// </summary>
+    public bool HasMoreLines { get; }
 
     /// <summary>Reads UTF-8, or UTF-16 with a byte order mark. A line ends at CR or LF.</summary>
     /// <param name="source">The file, which stays open. More than the line may be taken from it, but is not waited for.</param>
@@ -41,7 +48,8 @@ public sealed class PassphraseFile : IDisposable
             int end = FindLineEnd(content, encoding, out bool isCarriageReturn);
             if (end >= 0 || read == 0)
             {
-                return new PassphraseFile(Decode(end < 0 ? content : content[..end], encoding), isCarriageReturn);
+                end = end < 0 ? content.Length : end;
+                return new PassphraseFile(Decode(content[..end], encoding), isCarriageReturn, !IsBlank(content[end..], encoding));
             }
         }
 
@@ -71,6 +79,9 @@ public sealed class PassphraseFile : IDisposable
         isCarriageReturn = false;
         return -1;
     }
+
+    // The rest need not be valid text. Byte 0x1A ends a file that DOS's tools have written.
+    private static bool IsBlank(ReadOnlySpan<byte> rest, Encoding encoding) => !rest.ContainsAnyExcept(encoding.GetBytes("\r\n\t \u001A"));
 
     private static SecretText Decode(ReadOnlySpan<byte> line, Encoding encoding)
     {

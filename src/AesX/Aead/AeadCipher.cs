@@ -89,10 +89,11 @@ public abstract class AeadCipher : IDisposable
     /// <param name="plaintext">The input.</param>
     /// <param name="associatedData">Authenticated but not encrypted or stored. Opening needs the same.</param>
     /// <returns>The nonce, the ciphertext and the tag, in that order.</returns>
+    /// <exception cref="ArgumentException">The message would not fit in an array.</exception>
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public byte[] Seal(ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> associatedData = default)
     {
-        byte[] message = GC.AllocateUninitializedArray<byte>(GetSealedLength(plaintext.Length));
+        byte[] message = GC.AllocateUninitializedArray<byte>(Require.FitsInArray(GetSealedLength(plaintext.Length), nameof(plaintext)));
         SealInto(plaintext, message, associatedData);
         return message;
     }
@@ -123,7 +124,7 @@ public abstract class AeadCipher : IDisposable
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public byte[] Open(ReadOnlySpan<byte> message, ReadOnlySpan<byte> associatedData = default)
     {
-        byte[] plaintext = new byte[GetOpenedLength(message)];
+        byte[] plaintext = new byte[Require.FitsInArray(GetOpenedLength(message), nameof(message))];
         OpenInto(message, plaintext, associatedData);
         return plaintext;
     }

@@ -1,3 +1,4 @@
+using System.Security.Cryptography;
 using AesX.Modes;
 
 namespace AesX;
@@ -24,6 +25,15 @@ public sealed class GcmCipher : AeadCipher
 
     internal GcmCipher(GcmEngine engine, ReadOnlySpan<byte> key, int tagSizeInBytes)
         : base(Expand(engine, key, tagSizeInBytes), GcmEngine.UsualNonceSize, tagSizeInBytes) => _engine = engine;
+
+    /// <summary>Always true: AesX needs nothing from the platform. It is here for code written for <see cref="AesGcm"/>.</summary>
+    public static bool IsSupported => true;
+
+    /// <summary>12 bytes, as in <see cref="AesGcm"/>, because code sizes its nonces by this. Other lengths work all the same.</summary>
+    public static KeySizes NonceByteSizes { get; } = new(GcmEngine.UsualNonceSize, GcmEngine.UsualNonceSize, 1);
+
+    /// <summary>The sizes that a tag may have: 12 to 16 bytes.</summary>
+    public static KeySizes TagByteSizes { get; } = new(ShortestTag, AeadMessage.FullTagSize, 1);
 
     /// <inheritdoc/>
     public override string Backend => _engine.Name;

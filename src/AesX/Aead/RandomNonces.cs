@@ -1,5 +1,5 @@
 using System.Runtime.CompilerServices;
-using System.Security.Cryptography;
+using System.Runtime.InteropServices;
 
 namespace AesX;
 
@@ -12,21 +12,26 @@ internal static class RandomNonces
     [ThreadStatic]
     private static Supply t_supply;
 
+    /// <param name="nonce">At least eight bytes.</param>
     public static void Fill(Span<byte> nonce)
     {
         ref Supply supply = ref t_supply;
-        long now = DateTime.UtcNow.Ticks / TimeSpan.TicksPerMillisecond;
+        long ticks = DateTime.UtcNow.Ticks, now = ticks / TimeSpan.TicksPerMillisecond;
         if (supply.Left < nonce.Length || supply.DrawnAt != now)
         {
             // The first nonce of a millisecond is drawn alone, so a thread that seldom seals wastes no batch.
             int count = supply.DrawnAt == now ? BatchSize : nonce.Length;
             supply.Left = 0;
-            RandomNumberGenerator.Fill(supply.Bytes[..count]);
+            SystemRandom.Fill(supply.Bytes[..count]);
             (supply.Left, supply.DrawnAt) = (count, now);
         }
 
         supply.Left -= nonce.Length;
-        supply.Bytes[supply.Left..][..nonce.Length].CopyTo(nonce);
+        Span<byte> drawn = supply.Bytes[supply.Left..][..nonce.Length];
+        drawn.CopyTo(nonce);
+
+        // Clones that do go on from one batch then differ unless their clocks agree to the tick. It stays as random.
+        MemoryMarshal.Write(nonce, MemoryMarshal.Read<long>(drawn) ^ ticks);
     }
 
     private struct Supply

@@ -22,7 +22,8 @@ public sealed partial class BlockCipher
 
     private byte[] Encrypt(ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> iv, PaddingMode paddingMode, int threads)
     {
-        byte[] ciphertext = GC.AllocateUninitializedArray<byte>(GetPaddedLength(plaintext.Length, paddingMode, nameof(plaintext)));
+        int length = GetPaddedLength(plaintext.Length, paddingMode, nameof(plaintext));
+        byte[] ciphertext = GC.AllocateUninitializedArray<byte>(Require.FitsInArray(length, nameof(plaintext)));
         Encrypt(plaintext, iv, ciphertext, paddingMode, threads);
         return ciphertext;
     }
@@ -59,7 +60,7 @@ public sealed partial class BlockCipher
     private byte[] Decrypt(ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, PaddingMode paddingMode, int threads)
     {
         DecryptIfItFits(ciphertext, iv, [], paddingMode, threads, out int length);
-        byte[] plaintext = new byte[length];
+        byte[] plaintext = new byte[Require.FitsInArray(length, nameof(ciphertext))];
         Decrypt(ciphertext, iv, plaintext, paddingMode, threads);
         return plaintext;
     }

@@ -60,7 +60,9 @@ internal sealed class ClassicTransform(ClassicMode mode, ExpandedKey key, byte[]
             mode.RequireWholeUnits(inputCount);
         }
 
-        byte[] ciphertext = mode.Encrypts ? new byte[mode.GetCiphertextLength(inputCount)] : [.. _held.AsSpan(0, _heldLength), .. input];
+        long length = mode.Encrypts ? mode.GetCiphertextLength(inputCount) : (long)_heldLength + inputCount;
+        Require.FitsInArray(length, nameof(inputCount));
+        byte[] ciphertext = mode.Encrypts ? new byte[length] : [.. _held.AsSpan(0, _heldLength), .. input];
         using ExpandedKey.Lease lease = key.Acquire(this);
         try
         {

@@ -153,6 +153,12 @@ public sealed class CtrStream : Stream
         cancellationToken.ThrowIfCancellationRequested();
         StartRead();
         int count = await _inner.ReadAsync(buffer, cancellationToken).ConfigureAwait(false);
+        if (count == 0)
+        {
+            // A source may answer cancellation by ending, which must not pass for the end of the data.
+            cancellationToken.ThrowIfCancellationRequested();
+        }
+
         return FinishRead(buffer.Span[..count]);
     }
 

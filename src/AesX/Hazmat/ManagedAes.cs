@@ -52,13 +52,13 @@ public sealed unsafe class ManagedAes : Aes
     }
 
     /// <inheritdoc/>
-    public override void GenerateIV() => IV = RandomNumberGenerator.GetBytes(Block);
+    public override void GenerateIV() => IV = SystemRandom.GetBytes(Block);
 
     /// <inheritdoc/>
     public override void GenerateKey()
     {
         Span<byte> key = stackalloc byte[KeySize / 8];
-        RandomNumberGenerator.Fill(key);
+        SystemRandom.Fill(key);
         SetKeyCore(key);
         CryptographicOperations.ZeroMemory(key);
     }

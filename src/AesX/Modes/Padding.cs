@@ -20,7 +20,7 @@ internal static class Padding
     {
         if (mode == PaddingMode.ISO10126)
         {
-            RandomNumberGenerator.Fill(padding);
+            SystemRandom.Fill(padding);
         }
         else
         {

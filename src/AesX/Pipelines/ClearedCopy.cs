@@ -1,6 +1,3 @@
-using System.Buffers;
-using System.Security.Cryptography;
-
 namespace AesX.Pipelines;
 
 /// <summary>For streams that yield plaintext: <see cref="Stream.CopyTo(Stream)"/> returns its buffer to the shared pool as it is.</summary>
@@ -8,18 +5,12 @@ internal static class ClearedCopy
 {
     public static async ValueTask RunAsync(Stream source, Stream destination, int bufferSize, Io io)
     {
-        byte[] buffer = ArrayPool<byte>.Shared.Rent(bufferSize);
-        try
+        using var buffer = new GrowingBuffer();
+        long copied = 0;
+        while (await buffer.FillAsync(source, 0, 1, bufferSize, copied, io).ConfigureAwait(false) is > 0 and int count)
         {
-            for (int count; (count = await io.ReadAtLeastAsync(source, buffer, 1).ConfigureAwait(false)) > 0;)
-            {
-                await io.WriteAsync(destination, buffer.AsMemory(0, count)).ConfigureAwait(false);
-            }
-        }
-        finally
-        {
-            CryptographicOperations.ZeroMemory(buffer);
-            ArrayPool<byte>.Shared.Return(buffer);
+            await io.WriteAsync(destination, buffer.Memory[..count]).ConfigureAwait(false);
+            copied += count;
         }
     }
 }

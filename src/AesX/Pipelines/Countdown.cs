@@ -26,7 +26,7 @@ internal sealed class Countdown(int amount)
     {
         for (long start = Stopwatch.GetTimestamp(); Volatile.Read(ref _left) > 0; Thread.SpinWait(4))
         {
-            if (Stopwatch.GetElapsedTime(start) > LongestSpin)
+            if (Stopwatch.GetElapsedTime(start) > LongestSpin && !OperatingSystem.IsBrowser())
             {
                 Waiting.Uninterrupted(_done.Wait);
             }

@@ -27,21 +27,21 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
     }
 
     /// <summary>Returns less than the minimum only at the end of the stream.</summary>
-    public ValueTask<int> ReadAtLeastAsync(Stream source, Memory<byte> buffer, int minimum)
+    public async ValueTask<int> ReadAtLeastAsync(Stream source, Memory<byte> buffer, int minimum)
     {
         Cancellation.ThrowIfCancellationRequested();
-        if (IsAsync)
-        {
-            return source.ReadAtLeastAsync(buffer, minimum, throwOnEndOfStream: false, Cancellation);
-        }
-
         int filled = 0;
-        for (int read; filled < minimum && (read = source.Read(buffer.Span[filled..])) > 0; filled += read)
+        for (int read = -1; filled < minimum && read != 0; filled += read)
         {
+            read = IsAsync
+                ? await source.ReadAsync(buffer[filled..], Cancellation).ConfigureAwait(false)
+                : source.Read(buffer.Span[filled..]);
+
+            // A source may answer cancellation by ending, which must not pass for the end of the data.
             Cancellation.ThrowIfCancellationRequested();
         }
 
-        return new(filled);
+        return filled;
     }
 
     /// <summary>Shorter only at the end of the stream.</summary>
@@ -86,11 +86,27 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
         return default;
     }
 
+    /// <summary>Cancellation ends the wait, but not the task.</summary>
+    public ValueTask<T> WaitAsync<T>(Task<T> task)
+    {
+        if (IsAsync)
+        {
+            return new(task.WaitAsync(Cancellation));
+        }
+
+        try
+        {
+            // Blocking on the result of WaitAsync would need a free pool thread to pass the news on.
+            task.Wait(Cancellation);
+        }
+        catch (AggregateException)
+        {
+            // The next line throws the cause without this wrapper.
+        }
+
+        return new(task.GetAwaiter().GetResult());
+    }
+
     /// <summary>Keeps long work off an async caller's thread.</summary>
     public ValueTask<T> ComputeAsync<T>(Func<T> work) => IsAsync ? new(Task.Run(work, Cancellation)) : new(work());
-
-    /// <summary>Work that blocks gets a thread of its own, to keep it out of the pool.</summary>
-    public Task Start(Func<ValueTask> work) => IsAsync
-        ? Task.Run(() => work().AsTask(), CancellationToken.None)
-        : Task.Factory.StartNew(() => Finish(work()), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
 }

@@ -7,14 +7,23 @@ namespace AesX.Pipelines;
 internal static class Waiting
 {
     /// <summary>For a wait that memory depends on. An interruption is kept for the thread's next wait.</summary>
-    public static void Uninterrupted(Action wait)
+    public static void Uninterrupted(Action wait) => Uninterrupted(wait, static wait => wait());
+
+    /// <summary>Like the lock statement, which an interruption can make throw.</summary>
+    public static Held Lock(object gate)
+    {
+        Uninterrupted(gate, Monitor.Enter);
+        return new Held(gate);
+    }
+
+    private static void Uninterrupted<T>(T subject, Action<T> wait)
     {
         bool wasInterrupted = false;
         while (true)
         {
             try
             {
-                wait();
+                wait(subject);
                 break;
             }
             catch (ThreadInterruptedException)
@@ -27,5 +36,10 @@ internal static class Waiting
         {
             Thread.CurrentThread.Interrupt();
         }
+    }
+
+    public readonly struct Held(object gate) : IDisposable
+    {
+        public void Dispose() => Monitor.Exit(gate);
     }
 }

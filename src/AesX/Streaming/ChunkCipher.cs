@@ -48,7 +48,7 @@ internal sealed class ChunkCipher : IDisposable
     public static ChunkCipher Create(ReadOnlySpan<byte> key, ReadOnlySpan<byte> context, Envelope envelope)
     {
         RequireKey(key);
-        return new ChunkCipher(key, context, RandomNumberGenerator.GetBytes(SaltSize), envelope);
+        return new ChunkCipher(key, context, SystemRandom.GetBytes(SaltSize), envelope);
     }
 
     /// <summary>For a message that starts with <paramref name="start"/>, if its commitment holds.</summary>

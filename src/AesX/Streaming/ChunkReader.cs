@@ -1,4 +1,4 @@
-using System.Security.Cryptography;
+using System.Diagnostics.CodeAnalysis;
 using AesX.Pipelines;
 
 namespace AesX;
@@ -7,6 +7,7 @@ namespace AesX;
 /// The inside of both readable streams: pulls chunks from a source, and hands them out sealed or opened. It owns
 /// the cipher, and after one failure repeats it.
 /// </summary>
+[SuppressMessage("Design", "CA1001", Justification = "Closing the gate disposes the buffers.")]
 internal sealed class ChunkReader
 {
     private const int MostChunksPerRead = 4;
@@ -17,8 +18,8 @@ internal sealed class ChunkReader
     private readonly bool _encrypts;
     private readonly bool _leaveOpen;
     private readonly int _inputChunkSize;
-    private readonly byte[] _inputBuffer;
-    private readonly byte[] _outputBuffer = new byte[ChunkCipher.SealedChunkSize];
+    private readonly GrowingBuffer _inputBuffer = new();
+    private readonly GrowingBuffer _outputBuffer = new();
 
     // What has been read but not transformed, and what has been transformed but not handed out.
     private Memory<byte> _input;
@@ -31,12 +32,12 @@ internal sealed class ChunkReader
     {
         (_source, _cipher, _encrypts, _leaveOpen) = (source, cipher, encrypts, leaveOpen);
         _inputChunkSize = encrypts ? ChunkCipher.ChunkSize : ChunkCipher.SealedChunkSize;
-        _inputBuffer = new byte[MostChunksPerRead * _inputChunkSize];
         _output = encrypts ? cipher.Header : default;
         _gate = new CallGate(encrypts ? typeof(EncryptingStream) : typeof(DecryptingStream), () =>
         {
             cipher.Dispose();
-            CryptographicOperations.ZeroMemory(encrypts ? _inputBuffer : _outputBuffer);
+            _inputBuffer.Dispose();
+            _outputBuffer.Dispose();
         });
     }
 
@@ -51,6 +52,22 @@ internal sealed class ChunkReader
     private bool NeedsInput => _output.IsEmpty && !HasReachedEnd && !HasChunk;
 
     private bool HasChunk => _sourceHasEnded || _input.Length >= _inputChunkSize;
+
+    /// <summary>Starts to get a stream's cipher. A wrong argument throws at once, and closes the source as any failure does.</summary>
+    public static ValueTask<ChunkCipher> BeginOpening<T>(Stream source, bool leaveOpen, T arguments, Func<T, ValueTask<ChunkCipher>> begin)
+        where T : allows ref struct
+    {
+        try
+        {
+            Transfer.RequireReadable(source);
+            return begin(arguments);
+        }
+        catch when (!leaveOpen)
+        {
+            source?.Dispose();
+            throw;
+        }
+    }
 
     public void EnsureUsable() => _gate.EnsureUsable();
 
@@ -132,13 +149,11 @@ internal sealed class ChunkReader
     private async ValueTask FillAsync(int wanted, Io io)
     {
         int room = Math.Clamp(wanted / ChunkCipher.ChunkSize, 1, MostChunksPerRead) * _inputChunkSize, kept = _input.Length;
-        _input.CopyTo(_inputBuffer);
-        int filled = kept + await io.ReadAtLeastAsync(_source, _inputBuffer.AsMemory(kept..room), _inputChunkSize - kept).ConfigureAwait(false);
-
-        // A source may answer cancellation by ending, which must not end the message.
-        io.Cancellation.ThrowIfCancellationRequested();
+        long soFar = _nextChunk * _inputChunkSize;
+        _input.CopyTo(_inputBuffer.Memory);
+        int filled = await _inputBuffer.FillAsync(_source, kept, _inputChunkSize, room, soFar, io).ConfigureAwait(false);
         _gate.EnsureUsable();
-        _input = _inputBuffer.AsMemory(0, filled);
+        _input = _inputBuffer.Memory[..filled];
         _sourceHasEnded = filled < _inputChunkSize;
     }
 
@@ -161,13 +176,14 @@ internal sealed class ChunkReader
     {
         ReadOnlySpan<byte> chunk = _input.Span[..Math.Min(_input.Length, _inputChunkSize)];
         bool isLast = chunk.Length < _inputChunkSize;
-        int length = _encrypts ? _cipher.Seal(_nextChunk, chunk, _outputBuffer, isLast) : chunk.Length - ChunkCipher.TagSize;
-        if (!_encrypts && !_cipher.TryOpen(_nextChunk, chunk, _outputBuffer))
+        Memory<byte> output = _outputBuffer.Get(_encrypts ? chunk.Length + ChunkCipher.TagSize : chunk.Length);
+        int length = _encrypts ? _cipher.Seal(_nextChunk, chunk, output.Span, isLast) : chunk.Length - ChunkCipher.TagSize;
+        if (!_encrypts && !_cipher.TryOpen(_nextChunk, chunk, output.Span))
         {
             return mustSucceed ? throw _cipher.Reject(_nextChunk, chunk) : false;
         }
 
-        _output = _outputBuffer.AsMemory(_skip..length);
+        _output = output[_skip..length];
         _input = _input[chunk.Length..];
         (_nextChunk, _skip, HasReachedEnd) = (_nextChunk + 1, 0, isLast);
         return true;

@@ -1,4 +1,3 @@
-using System.Security.Cryptography;
 using AesX.Pipelines;
 
 namespace AesX;
@@ -15,8 +14,8 @@ internal sealed class ChunkWriter : ForwardStream
     private readonly Stream _destination;
     private readonly Io _io;
     private readonly CallGate _gate;
-    private readonly byte[] _partial = new byte[ChunkCipher.ChunkSize];
-    private readonly byte[] _sealed = new byte[ChunksPerWrite * ChunkCipher.SealedChunkSize];
+    private readonly GrowingBuffer _partial = new();
+    private readonly GrowingBuffer _sealed = new();
     private int _partialLength;
     private long _nextChunk;
     private volatile bool _isDisposed;
@@ -27,7 +26,8 @@ internal sealed class ChunkWriter : ForwardStream
         _gate = new CallGate(typeof(Stream), () =>
         {
             cipher.Dispose();
-            CryptographicOperations.ZeroMemory(_partial);
+            _partial.Dispose();
+            _sealed.Dispose();
         });
     }
 
@@ -66,7 +66,7 @@ internal sealed class ChunkWriter : ForwardStream
                 buffer = buffer[Take(buffer, out int length)..];
                 if (length > 0)
                 {
-                    Io.Finish(Io.Blocking(_io.Cancellation).WriteAsync(_destination, _sealed.AsMemory(0, length)));
+                    Io.Finish(Io.Blocking(_io.Cancellation).WriteAsync(_destination, _sealed.Memory[..length]));
                 }
             }
         }
@@ -118,7 +118,7 @@ internal sealed class ChunkWriter : ForwardStream
                 plaintext = plaintext[Take(plaintext.Span, out int length)..];
                 if (length > 0)
                 {
-                    await io.WriteAsync(_destination, _sealed.AsMemory(0, length)).ConfigureAwait(false);
+                    await io.WriteAsync(_destination, _sealed.Memory[..length]).ConfigureAwait(false);
                 }
             }
 
@@ -143,13 +143,14 @@ internal sealed class ChunkWriter : ForwardStream
         if (_partialLength > 0 || taken == 0)
         {
             taken = Math.Min(plaintext.Length, ChunkCipher.ChunkSize - _partialLength);
-            plaintext[..taken].CopyTo(_partial.AsSpan(_partialLength));
+            plaintext[..taken].CopyTo(_partial.Get(_partialLength + taken, keep: _partialLength).Span[_partialLength..]);
             _partialLength = (_partialLength + taken) % ChunkCipher.ChunkSize;
-            chunks = _partialLength == 0 ? _partial : [];
+            chunks = _partialLength == 0 ? _partial.Memory.Span : [];
         }
 
-        sealedLength = _cipher.Seal(_nextChunk, chunks, _sealed, endsMessage: false);
-        _nextChunk += chunks.Length / ChunkCipher.ChunkSize;
+        int count = chunks.Length / ChunkCipher.ChunkSize;
+        sealedLength = _cipher.Seal(_nextChunk, chunks, _sealed.Get(count * ChunkCipher.SealedChunkSize).Span, endsMessage: false);
+        _nextChunk += count;
         return taken;
     }
 
@@ -157,8 +158,9 @@ internal sealed class ChunkWriter : ForwardStream
     {
         _isDisposed = true;
         using CallGate.Call call = _gate.Enter();
-        int length = _cipher.Seal(_nextChunk, _partial.AsSpan(0, _partialLength), _sealed, endsMessage: true);
-        await _io.WriteAsync(_destination, _sealed.AsMemory(0, length)).ConfigureAwait(false);
+        Memory<byte> last = _sealed.Get(_partialLength + ChunkCipher.TagSize);
+        _cipher.Seal(_nextChunk, _partial.Memory.Span[.._partialLength], last.Span, endsMessage: true);
+        await _io.WriteAsync(_destination, last).ConfigureAwait(false);
         await _io.FlushAsync(_destination).ConfigureAwait(false);
     }
 }

@@ -29,12 +29,7 @@ internal static class ChunkedMessage
         using (cipher)
         {
             long length = GetCiphertextLength(plaintext.Length, cipher.Header.Length);
-            if (length > Array.MaxLength)
-            {
-                throw new ArgumentException("The ciphertext would not fit in an array. Use streams.", nameof(plaintext));
-            }
-
-            byte[] message = GC.AllocateUninitializedArray<byte>((int)length);
+            byte[] message = GC.AllocateUninitializedArray<byte>(Require.FitsInArray(length, nameof(plaintext)));
             cipher.Header.CopyTo(message, 0);
             cipher.Seal(0, plaintext, message.AsSpan(cipher.Header.Length), endsMessage: true);
             return message;

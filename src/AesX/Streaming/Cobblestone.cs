@@ -96,6 +96,10 @@ public static class Cobblestone
     /// Encrypts what a callback writes, for code that pushes data, such as a serializer. The message ends when the
     /// callback returns. If it throws, or any of its writes failed, what has been written does not authenticate.
     /// </summary>
+    /// <remarks>
+    /// Flushing the callback's stream cannot push out a partial chunk: up to 16 KiB stay behind until the
+    /// chunk is full or the callback returns.
+    /// </remarks>
     /// <param name="key">16 or 32 random bytes.</param>
     /// <param name="writePlaintext">Writes to the stream that it is handed, which it may dispose but not keep. A blocking write may block on the destination.</param>
     /// <param name="destination">Receives the message, and is flushed.</param>

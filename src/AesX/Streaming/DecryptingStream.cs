@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Security.Cryptography;
 using AesX.Pipelines;
 
@@ -9,8 +10,12 @@ namespace AesX;
 /// and so does every later one. Only reading to the end shows that the whole message is intact. It is for one
 /// caller at a time.
 /// </remarks>
+[SuppressMessage("Performance", "CA1844", Justification = "WriteAsync only throws.")]
 public sealed class DecryptingStream : Stream
 {
+    private const string ReadOnly =
+        "A DecryptingStream can only be read. To decrypt into a stream, pass that to Cobblestone.Decrypt or AesxFile.Decrypt.";
+
     private readonly ChunkReader _reader;
     private long _firstChunkAt;
     private long? _length;
@@ -62,19 +67,13 @@ public sealed class DecryptingStream : Stream
     /// <exception cref="ArgumentException">The key has another length, or the source cannot be read.</exception>
     /// <exception cref="AuthenticationTagMismatchException">The key or context is wrong, or the message is damaged or cut.</exception>
     public static DecryptingStream Open(
-        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false, CancellationToken cancellationToken = default)
-    {
-        Io io = Io.Blocking(cancellationToken);
-        return Io.Finish(OpenAsync(Transfer.RequireReadable(source), Cobblestone.ReadHeaderAsync(key, context, source, io), leaveOpen, io));
-    }
+        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false, CancellationToken cancellationToken = default) =>
+        Io.Finish(OpenAsync(key, source, context.ToArray(), leaveOpen, Io.Blocking(cancellationToken)));
 
     /// <inheritdoc cref="Open"/>
     public static Task<DecryptingStream> OpenAsync(
-        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false, CancellationToken cancellationToken = default)
-    {
-        Io io = Io.Async(cancellationToken);
-        return OpenAsync(Transfer.RequireReadable(source), Cobblestone.ReadHeaderAsync(key, context, source, io), leaveOpen, io).AsTask();
-    }
+        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false, CancellationToken cancellationToken = default) =>
+        OpenAsync(key, source, context.ToArray(), leaveOpen, Io.Async(cancellationToken)).AsTask();
 
     /// <inheritdoc/>
     public override long Seek(long offset, SeekOrigin origin)
@@ -142,7 +141,11 @@ public sealed class DecryptingStream : Stream
     public override void SetLength(long value) => throw new NotSupportedException();
 
     /// <inheritdoc/>
-    public override void Write(byte[] buffer, int offset, int count) => throw new NotSupportedException();
+    public override void Write(byte[] buffer, int offset, int count) => throw new NotSupportedException(ReadOnly);
+
+    /// <inheritdoc/>
+    public override Task WriteAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken) =>
+        cancellationToken.IsCancellationRequested ? Task.FromCanceled(cancellationToken) : throw new NotSupportedException(ReadOnly);
 
     /// <inheritdoc/>
     public override async ValueTask DisposeAsync()
@@ -188,6 +191,9 @@ public sealed class DecryptingStream : Stream
             throw;
         }
     }
+
+    private static ValueTask<DecryptingStream> OpenAsync(ReadOnlySpan<byte> key, Stream source, byte[] context, bool leaveOpen, Io io) => OpenAsync(
+        source, ChunkReader.BeginOpening(source, leaveOpen, key, key => Cobblestone.ReadHeaderAsync(key, context, source, io)), leaveOpen, io);
 
     private async ValueTask AuthenticateLengthAsync(Stream source, Io io)
     {

@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using AesX.Pipelines;
 
 namespace AesX;
@@ -8,8 +9,12 @@ namespace AesX;
 /// until then does not authenticate. It cannot seek, because encrypting a chunk again could reuse its nonce;
 /// <see cref="Cobblestone.GetCiphertextLength"/> gives a length to announce. It is for one caller at a time.
 /// </remarks>
+[SuppressMessage("Performance", "CA1844", Justification = "WriteAsync only throws.")]
 public sealed class EncryptingStream : Stream
 {
+    private const string ReadOnly =
+        "An EncryptingStream can only be read. To write plaintext, pass a callback to Cobblestone.Encrypt or AesxFile.Encrypt.";
+
     private readonly ChunkReader _reader;
 
     /// <summary>Starts a new message over the rest of a stream.</summary>
@@ -91,7 +96,11 @@ public sealed class EncryptingStream : Stream
     public override void SetLength(long value) => throw new NotSupportedException();
 
     /// <inheritdoc/>
-    public override void Write(byte[] buffer, int offset, int count) => throw new NotSupportedException();
+    public override void Write(byte[] buffer, int offset, int count) => throw new NotSupportedException(ReadOnly);
+
+    /// <inheritdoc/>
+    public override Task WriteAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken) =>
+        cancellationToken.IsCancellationRequested ? Task.FromCanceled(cancellationToken) : throw new NotSupportedException(ReadOnly);
 
     /// <inheritdoc/>
     public override async ValueTask DisposeAsync()

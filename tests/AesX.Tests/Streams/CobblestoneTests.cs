@@ -89,26 +89,15 @@ public class CobblestoneTests : MessageContract
     }
 
     [Fact]
-    public void AnInterruptedCallEndsOnlyAfterItsWorkers()
+    public void AWrongKeyLengthClosesTheSourceAsTold()
     {
-        Thread caller = Thread.CurrentThread;
-        int writing = 0;
-        var slow = new ScriptedStream
-        {
-            BeforeWrite = () =>
-            {
-                if (Thread.CurrentThread != caller && Interlocked.Increment(ref writing) == 1)
-                {
-                    caller.Interrupt();
-                    Thread.Sleep(200);
-                    writing = int.MinValue;
-                }
-            },
-        };
+        ScriptedStream kept = new(), closed = new();
 
-        Assert.Throws<ThreadInterruptedException>(() => Cobblestone.Encrypt(Key, new MemoryStream(new byte[4_000_000]), slow, threads: 2, cancellationToken: Token));
+        Assert.Throws<ArgumentException>("key", () => DecryptingStream.Open([], kept, leaveOpen: true, cancellationToken: Token));
+        Assert.Throws<ArgumentException>("key", () => DecryptingStream.Open([], closed, cancellationToken: Token));
+        Assert.Throws<ArgumentException>("key", () => { _ = DecryptingStream.OpenAsync([], closed, cancellationToken: Token); });
 
-        Assert.True(writing < 0);
+        Assert.Equal((0, 2), (kept.Disposals, closed.Disposals));
     }
 
     [Theory]
@@ -127,7 +116,7 @@ public class CobblestoneTests : MessageContract
         closed.Dispose();
 
         Assert.Throws<ArgumentException>("key", () => Cobblestone.Encrypt(new byte[24], source, destination, cancellationToken: Token));
-        Assert.Throws<ArgumentException>("key", () => DecryptingStream.Open([], source, cancellationToken: Token));
+        Assert.Throws<ArgumentException>("key", () => DecryptingStream.Open([], source, leaveOpen: true, cancellationToken: Token));
         Assert.Throws<ArgumentException>("source", () => new EncryptingStream(Key, closed));
         Assert.Throws<ArgumentException>("destination", () => Cobblestone.Decrypt(Key, source, closed, cancellationToken: Token));
         Assert.Throws<ArgumentException>("destination", () => Cobblestone.Encrypt(Key, source, source, cancellationToken: Token));

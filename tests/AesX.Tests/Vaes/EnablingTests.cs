@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Reflection;
 using System.Runtime.Intrinsics;
 using System.Runtime.Loader;
@@ -11,8 +10,6 @@ namespace AesX.Tests.Vaes;
 [Trait("Needs", "Vaes")]
 public class EnablingTests
 {
-    private const string ChildVariable = "AESX_TEST_CHILD";
-
     [Fact]
     public void NewKeysGetItAndOldOnesDoNot() => InFreshProcess(() =>
     {
@@ -108,22 +105,15 @@ public class EnablingTests
 
     private static void InFreshProcess(Action test, params string[] switches)
     {
-        if (Environment.GetEnvironmentVariable(ChildVariable) is not null)
+        if (!FreshProcess.IsCurrent)
         {
-            test();
-            return;
+            VaesWidths.RequireProcessor();
         }
 
-        VaesWidths.RequireProcessor();
-        string program = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "AesX.Tests.exe" : "AesX.Tests");
-        foreach (string off in switches.DefaultIfEmpty(ChildVariable))
+        // The fresh process runs the test once, whichever switch it was started with.
+        foreach (string? off in FreshProcess.IsCurrent ? [null] : switches.DefaultIfEmpty())
         {
-            var start = new ProcessStartInfo(program, ["-noColor", "-method", $"{typeof(EnablingTests).FullName}.{TestContext.Current.TestMethod!.MethodName}"]);
-            start.Environment["DOTNET_ROOT"] = Child.DotnetRoot;
-            start.Environment[ChildVariable] = start.Environment[off] = "0";
-            using var child = new Child(start);
-            Outcome outcome = child.Finish();
-            Assert.True(outcome.ExitCode == 0 && outcome.Text.Contains("Total: 1, Errors: 0, Failed: 0, Skipped: 0", StringComparison.Ordinal), $"{off}=0: {outcome.Text}{outcome.Error}");
+            FreshProcess.Run(test, off is null ? [] : [(off, "0")]);
         }
     }
 

@@ -335,8 +335,84 @@ public abstract class MessageContract : MessageShapes
         }
     }
 
+    [Theory]
+    [InlineData(false, 1)]
+    [InlineData(true, 1)]
+    [InlineData(true, 3)]
+    public async Task ASourceThatEndsOnCancellationIsNotDamage(bool isAsync, int threads)
+    {
+        foreach (int given in (int[])[0, 20, HeaderSize + 5, 1_000_000])
+        {
+            using var cancellation = new CancellationTokenSource();
+            var source = new ScriptedStream(Encrypt(Long)[..given]) { IgnoresCancellation = true, AtEnd = cancellation.Cancel };
+
+            OperationCanceledException stopped = await Assert.ThrowsAnyAsync<OperationCanceledException>(
+                () => DecryptAsync(isAsync, source, Stream.Null, threads, null, cancellation.Token));
+
+            Assert.Equal(cancellation.Token, stopped.CancellationToken);
+        }
+    }
+
+    [Theory]
+    [InlineData("async", true)]
+    [InlineData("async, threads", true)]
+    [InlineData("async callback", true)]
+    [InlineData("async", false)]
+    [InlineData("async pull", false)]
+    public async Task AShortMessageHoldsLittleMemory(string shape, bool encrypts)
+    {
+        const int Calls = 300;
+        byte[] input = encrypts ? Long[..100] : Encrypt(Long[..100]);
+        var gate = new TaskCompletionSource();
+        Task Start(int _) => encrypts
+            ? EncryptAsync(shape, new MemoryStream(input), new Stalling(HeaderSize, gate.Task))
+            : DecryptAsync(shape, new MemoryStream(input), new Stalling(0, gate.Task));
+
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        Task[] calls = [.. Enumerable.Range(0, Calls).Select(Start)];
+        long each = (GC.GetAllocatedBytesForCurrentThread() - before) / Calls;
+
+        Assert.DoesNotContain(calls, call => call.IsCompleted);
+        gate.SetResult();
+        await Task.WhenAll(calls);
+        Assert.InRange(each, 1, 20_000);
+    }
+
+    [Fact]
+    public async Task WritingToAStreamThatIsForReadingNamesTheWay()
+    {
+        await using Stream encrypting = await OpenEncryptingAsync(isAsync: false, Stream.Null, leaveOpen: true);
+        await using Stream decrypting = await OpenDecryptingAsync(isAsync: false, new MemoryStream(Encrypt([])), leaveOpen: true);
+        foreach ((Stream stream, string way) in ((Stream, string)[])[(encrypting, "Cobblestone.Encrypt"), (decrypting, "Cobblestone.Decrypt")])
+        {
+            Assert.Contains(way, Assert.Throws<NotSupportedException>(() => stream.Write([1])).Message);
+            Assert.Contains(way, (await Assert.ThrowsAsync<NotSupportedException>(() => stream.WriteAsync(new byte[1], Token).AsTask())).Message);
+        }
+    }
+
+    [Fact]
+    public void FlushingPushesOutOnlyWholeChunks()
+    {
+        var destination = new MemoryStream();
+        Encrypt(
+            stream =>
+            {
+                stream.Write(Long, 0, Chunk + 5);
+                stream.Flush();
+                Assert.Equal(HeaderSize + SealedChunk, destination.Length);
+            },
+            destination);
+    }
+
     [Fact]
     public void NoTwoMessagesAreAlike() => Assert.NotEqual(Encrypt(new byte[32])[HeaderSize..][..32], Encrypt(new byte[32])[HeaderSize..][..32]);
+
+    /// <summary>Takes so many bytes at once, and then waits.</summary>
+    private sealed class Stalling(int free, Task gate) : MemoryStream
+    {
+        public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default) =>
+            (free -= buffer.Length) >= 0 ? default : new(gate);
+    }
 
     private sealed class Reporter(Action<long> report) : IProgress<long>
     {

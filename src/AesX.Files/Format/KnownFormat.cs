@@ -1,0 +1,29 @@
+namespace AesX.Files;
+
+/// <summary>What the first bytes of a file show it to be. Later versions may recognise more.</summary>
+public enum KnownFormat
+{
+    /// <summary>None of the others.</summary>
+    Unknown,
+
+    /// <summary>An .aesx file of any version. The rest of it may be damaged.</summary>
+    Aesx,
+
+    /// <summary>An .aesx file whose line ends were converted.</summary>
+    AesxWithConvertedLineEnds,
+
+    /// <summary>An .aesx file that was taken for text, and saved in another encoding.</summary>
+    AesxReencodedAsText,
+
+    /// <summary>What <c>openssl enc</c> writes under a passphrase.</summary>
+    OpenSsl,
+
+    /// <summary>The same in base64, as CryptoJS writes it too.</summary>
+    OpenSslBase64,
+
+    /// <summary>A file of age, binary or as text.</summary>
+    Age,
+
+    /// <summary>An OpenPGP message as text.</summary>
+    OpenPgp,
+}
