@@ -10,9 +10,16 @@ internal static class Program
 {
     private static int Main(string[] args)
     {
+        Globalization.Choose(args);
+        return Run(args);
+    }
+
+    private static int Run(string[] args)
+    {
         try
         {
             WarmUp.StartIfUseful(args);
+            args = args is ["help", .. string[] topic] ? [.. topic, "--help"] : args;
 
             // A file may be called "@notes", and "-output" must not mean "-o utput".
             ParseResult parsed = CreateRoot(args).Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null, EnablePosixBundling = false });
@@ -34,12 +41,13 @@ internal static class Program
             EncryptCommand.Create(),
             DecryptCommand.Create(),
             VerifyCommand.Create(),
+            RekeyCommand.Create(),
             InfoCommand.Create(),
             RawCommand.Create(),
             DevicesCommand.Create(),
         };
 
-        // Their translated descriptions load ICU, which real work seldom needs.
+        // Looking up their translated descriptions would slow every start.
         if (Array.Exists(args, argument => argument is "--help" or "-h" or "-?" or "--version"))
         {
             root.AddOptions(new HelpOption("--help", "-h", "-?") { Action = new HelpWithExamples() }, new VersionOption());

@@ -17,7 +17,9 @@ public class SecretTests : ToolTest
         Write("words", [.. hasMark ? encoding.Preamble : [], .. encoding.GetBytes(ByPassphrase.Passphrase!.Normalize(NormalizationForm.FormD) + end)]);
 
         Assert.Equal(ByKey.Plaintext, Aesx($"decrypt {WithKey}", ByKey.Ciphertext).AssertDone().Output);
-        Assert.Equal(ByPassphrase.Plaintext, Aesx("decrypt --passphrase-file words", ByPassphrase.Ciphertext).AssertDone().Output);
+        Outcome outcome = Aesx("decrypt --passphrase-file words", ByPassphrase.Ciphertext).AssertDone();
+        Assert.Equal(ByPassphrase.Plaintext, outcome.Output);
+        Assert.Empty(outcome.Error);
     }
 
     [Fact]
@@ -49,6 +51,19 @@ public class SecretTests : ToolTest
         Assert.DoesNotContain("out", Entries);
     }
 
+    [Theory]
+    [InlineData("encrypt")]
+    [InlineData("raw encrypt --cipher aes-256-cbc")]
+    public void APemFileOpensWhatItOnceEncryptedButEncryptsNoMore(string command)
+    {
+        Variables["LINE"] = "-----BEGIN PRIVATE KEY-----";
+        WriteText("id.pem", "\uFEFF-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----\n");
+        byte[] stored = Aesx($"{command} --passphrase-env LINE {(command == "encrypt" ? Cheaply : "")}", [7]).AssertDone().Output;
+
+        Assert.Empty(Aesx($"{command} --passphrase-file id.pem", [7]).AssertFails(2, "PEM").Output);
+        Assert.Equal([7], Aesx($"{command.Replace("encrypt", "decrypt")} --passphrase-file id.pem", stored).AssertDone().Output);
+    }
+
     [Fact]
     public void TextThatNeedsNoNormalisingWorksWithoutIcu()
     {
@@ -60,6 +75,7 @@ public class SecretTests : ToolTest
     [Theory]
     [InlineData("secret \r\n", "space")]
     [InlineData($"# backup key\n{Key}\n", "--key-file")]
+    [InlineData("first\r\n\r\nsecond", "only the first")]
     public void ASurprisingPassphraseGetsAWarning(string content, string warning)
     {
         WriteText("words", content);

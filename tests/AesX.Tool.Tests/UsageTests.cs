@@ -7,7 +7,11 @@ public class UsageTests : ToolTest
     [Theory]
     [InlineData("", "command")]
     [InlineData("raw", "aesx raw --help")]
-    [InlineData("shred", "--help")]
+    [InlineData("shred", "no command 'shred'. See 'aesx --help'")]
+    [InlineData("encrpyt m", "no command 'encrpyt'. Did you mean 'encrypt'?")]
+    [InlineData("Decrypt m --force", "Did you mean 'decrypt'?")]
+    [InlineData("raw decrpt", "Did you mean 'decrypt'? See 'aesx raw --help'")]
+    [InlineData(Key, "no command '(hex digits)'")]
     [InlineData($"raw encrypt --key {Key} --iv {Iv}", "--cipher")]
     [InlineData($"raw encrypt --cipher aes-256-gcm --key {Key} --iv {Iv}", "no cipher 'aes-256-gcm'")]
     [InlineData($"raw encrypt --cipher aes-256-ctr --iv {Iv}", "--iv needs --key")]
@@ -20,7 +24,7 @@ public class UsageTests : ToolTest
     [InlineData($"raw encrypt --cipher aes-512-ctr --key {Key} --iv {Iv}", "takes 128")]
     [InlineData($"raw encrypt --cipher aes-256-ctr --kye {Key} --iv {Iv}", "no option '--kye'")]
     [InlineData($"raw encrypt --cipher aes-256-ctr --kye={Key} --iv {Iv}", "no option '--kye'")]
-    [InlineData($"raw encrypt {Ctr} --forse", "no option '--forse'")]
+    [InlineData($"raw encrypt {Ctr} --forse", "no option '--forse' at that place. Did you mean '--force'?")]
     [InlineData($"raw encrypt {Ctr} --threads -1", "--threads takes a whole number")]
     [InlineData($"raw encrypt {Ctr} --threads many", "--threads takes a whole number")]
     [InlineData($"raw encrypt {Ctr} -o --force", "an option follows it")]
@@ -73,16 +77,27 @@ public class UsageTests : ToolTest
     [InlineData("encrypt")]
     [InlineData("decrypt")]
     [InlineData("verify")]
+    [InlineData("rekey")]
     [InlineData("info")]
     [InlineData("raw decrypt")]
-    public void HelpHasExamples(string command) => Assert.Matches($@"(?s)Usage:.*Examples:.*aesx {command}", Aesx($"{command} --help").AssertDone().Text);
+    public void HelpHasExamples(string command)
+    {
+        string help = Aesx($"{command} --help").AssertDone().Text;
+
+        Assert.Matches($@"(?s)Usage:.*Examples:.*aesx {command}", help);
+        Assert.Equal(help, Aesx($"help {command}").AssertDone().Text);
+    }
 
     [Fact]
     public void AMissingInputIsNamedAsText() =>
         Aesx($"raw encrypt a\u001b[31m\nb\u202e {Ctr}").AssertFails(1, @"Cannot read 'a\u001b[31m\u000ab\u202e'");
 
-    [Fact]
-    public void ADirectoryIsNotAnInput() => Aesx($"raw encrypt . {Ctr}").AssertFails(1, "directory");
+    [Theory]
+    [InlineData($"raw encrypt . {Ctr}")]
+    [InlineData("info .")]
+    [InlineData("encrypt --key-file .")]
+    public void ADirectoryIsNotAnInputAndNoOptionWouldMakeItOne(string arguments) =>
+        Assert.EndsWith("It is a directory.", Aesx(arguments).AssertFails(1, "'.'").Error.TrimEnd());
 
     [Fact]
     public void DevicesNamesTheBackEndsInUse()

@@ -16,7 +16,7 @@ internal static class DecryptCommand
     public static Command Create()
     {
         var command = new Command("decrypt", "Check and decrypt files.") { Files, CommonOptions.Output };
-        SecretOptions.AddTo(command);
+        SecretFlags.Current.AddTo(command);
         command.AddOptions(Offset, Length, CommonOptions.Recursive, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
@@ -31,7 +31,7 @@ internal static class DecryptCommand
         {
             run.Secret.CheckHeader(input);
             using Output output = run.OpenOutput(path, Content.Private, isRange ? RefuseToName : RemoveExtension);
-            AesxSecret secret = run.Secret.ForOpening();
+            AesxSecret secret = run.Secret.Get();
             if (isRange)
             {
                 using DecryptingStream plaintext = AesxFile.OpenDecrypting(secret, input.Stream, leaveOpen: true);
@@ -43,8 +43,7 @@ internal static class DecryptCommand
                 AesxFile.Decrypt(secret, input.Stream, output.Stream, run.Threads, run.Progress.Begin(input, output));
             }
 
-            output.Commit();
-            return true;
+            return new FileResult(output.Finish());
         });
     }
 

@@ -10,13 +10,12 @@ internal static class EncryptCommand
 {
     private static readonly Argument<string[]> Files = CommonOptions.Files("Each becomes FILE.aesx, and is kept. None or - is standard input.");
     private static readonly Option<string> Cipher = CommonOptions.Text("--cipher", "aes-256|aes-128|aes-512", "aes-512 is a research cipher, wrapped in aes-256. [default: aes-256]");
-    private static readonly Option<string> KdfMemory = CommonOptions.Text("--kdf-memory", "MIB", "The memory for stretching a passphrase, up to 1024. [default: 256]");
 
     public static Command Create()
     {
         var command = new Command("encrypt", "Encrypt files.") { Files, CommonOptions.Output };
-        SecretOptions.AddTo(command);
-        command.AddOptions(Cipher, KdfMemory, CommonOptions.Recursive, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
+        SecretFlags.Current.AddTo(command);
+        command.AddOptions(Cipher, SecretFlags.KdfMemory, CommonOptions.Recursive, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
     }
@@ -24,13 +23,7 @@ internal static class EncryptCommand
     private static ExitCode Run(ParseResult parsed)
     {
         AesxCipher cipher = parsed.GetChoice(Cipher) switch { "aes-128" => AesxCipher.Aes128, "aes-512" => AesxCipher.Aes512, _ => AesxCipher.Aes256 };
-        Argon2Cost? cost = parsed.GetNumber(KdfMemory, 1, Argon2Cost.Maximum.MemoryKiB / 1024) is long memory ? new((int)memory * 1024, Argon2Cost.Default.Passes) : null;
-        if (parsed.Has(SecretOptions.KeyFileOption))
-        {
-            parsed.Forbid("applies only to a passphrase", KdfMemory);
-        }
-
-        using var run = new FileRun(parsed, Files, wantsEncrypted: false, cost);
+        using var run = new FileRun(parsed, Files, wantsEncrypted: false, SecretFlags.Current.GetCost(parsed));
         return run.Files.ForEach("encrypted", (path, input) =>
         {
             // Whoever then deleted the originals would have locked the key inside.
@@ -42,13 +35,13 @@ internal static class EncryptCommand
                 }
 
                 Messages.Warning($"Skipped {input.Name}, which holds the secret for the others.");
-                return false;
+                return FileResult.Skipped;
             }
 
             using Output output = run.OpenOutput(path, Content.Ciphertext, name => name + FileSelection.Extension);
-            AesxFile.Encrypt(run.Secret.ForEncrypting(), input.Stream, output.Stream, cipher, run.Threads, run.Progress.Begin(input, output));
-            output.Commit();
-            return true;
+            AesxFile.Encrypt(run.Secret.Get(), input.Stream, output.Stream, cipher, run.Threads, run.Progress.Begin(input, output));
+            EmptyInput.Guard(input, output, run.Secret.Get());
+            return new FileResult(output.Finish());
         });
     }
 }

@@ -6,7 +6,7 @@ using AesX.Tool.Secrets;
 
 namespace AesX.Tool.Commands;
 
-/// <summary>What encrypt, decrypt and verify take from their command lines alike.</summary>
+/// <summary>What encrypt, decrypt, verify and rekey take from their command lines alike.</summary>
 internal sealed class FileRun : IDisposable
 {
     private readonly string? _output;
@@ -26,8 +26,8 @@ internal sealed class FileRun : IDisposable
             parsed.Forbid("(-o) names one output, but there are several inputs", CommonOptions.Output);
         }
 
-        var options = new SecretOptions(parsed, Files.Inputs);
-        Secret = new FileSecret(options, cost);
+        var options = new SecretOptions(parsed, SecretFlags.Current, Files.Inputs);
+        Secret = new FileSecret(options, encrypts: !wantsEncrypted, cost);
         SecretFile = options.File;
         Progress = new ProgressBar(Files.TotalLength);
         WideAes.EnableIfItPays(Files.TotalLength, Threads);

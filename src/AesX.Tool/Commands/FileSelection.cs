@@ -8,19 +8,17 @@ internal sealed class FileSelection
 {
     public const string Extension = ".aesx";
 
-    private readonly List<string> _paths = [];
     private readonly HashSet<string> _seen = new(StringComparer.Ordinal);
-    private readonly List<ToolException> _unreadable = [];
     private readonly bool _wantsEncrypted;
     private string? _skippedByName;
 
     /// <param name="arguments">Files and, if recursive, directories. None means standard input.</param>
-    /// <param name="recursive">Whether to go through directories.</param>
+    /// <param name="recursive">Whether to go through directories, or null for a command that cannot.</param>
     /// <param name="wantsEncrypted">Whether going through them takes the .aesx files or all the others.</param>
-    public FileSelection(string[] arguments, bool recursive = false, bool wantsEncrypted = false)
+    public FileSelection(string[] arguments, bool? recursive = null, bool wantsEncrypted = false)
     {
         _wantsEncrypted = wantsEncrypted;
-        if (recursive && arguments.Length == 0)
+        if (recursive == true && arguments.Length == 0)
         {
             throw ToolException.Usage("-r needs a directory; '.' is the current one.");
         }
@@ -28,9 +26,13 @@ internal sealed class FileSelection
         foreach (string argument in arguments.Length == 0 ? [Input.Standard] : OperatingSystem.IsWindows() ? ExpandWildcards(arguments) : arguments)
         {
             FileStatus? status = argument.Length > 0 ? FileStatus.TryOf(argument) : throw ToolException.Usage("A file's name is empty.");
-            if (recursive && argument != Input.Standard && status is not null)
+            if (recursive == true && argument != Input.Standard && status is not null)
             {
                 Visit(argument, isNamed: true);
+            }
+            else if (recursive == false && argument != Input.Standard && status?.Kind == FileKind.Directory)
+            {
+                Unreadable.Add(ToolException.Io("read", Messages.Quote(argument), "It is a directory. Use -r to go through it"));
             }
             else
             {
@@ -38,12 +40,18 @@ internal sealed class FileSelection
             }
         }
 
-        IsSeveral |= _paths.Count + _unreadable.Count > 1;
-        if (_paths.Count == 0 && _skippedByName is not null)
+        IsSeveral |= Files.Count + Unreadable.Count > 1;
+        if (Files.Count == 0 && _skippedByName is not null)
         {
             throw ToolException.Usage($"-r passes over {Messages.Quote(_skippedByName)} because of its name, which leaves nothing to do. Leave out -r.");
         }
     }
+
+    /// <summary>In order, each with its length if it is a regular file.</summary>
+    public List<(string Path, long? Length)> Files { get; } = [];
+
+    /// <summary>What has already failed while it was listed.</summary>
+    public List<ToolException> Unreadable { get; } = [];
 
     /// <summary>Whether the run may have more than one file.</summary>
     public bool IsSeveral { get; private set; }
@@ -55,44 +63,6 @@ internal sealed class FileSelection
     public long? TotalLength { get; private set; } = 0;
 
     public static bool IsEncryptedName(string path) => path.EndsWith(Extension, StringComparison.OrdinalIgnoreCase);
-
-    /// <summary>One failure does not stop the other files, and the highest code wins.</summary>
-    /// <param name="done">The verb for the totals, or null for none.</param>
-    /// <param name="work">Returns false if it skipped the file.</param>
-    public ExitCode ForEach(string? done, Func<string, Input, bool> work)
-    {
-        int succeeded = 0, failed = _unreadable.Count;
-        ExitCode worst = ExitCode.Done;
-        foreach (ToolException failure in _unreadable)
-        {
-            worst = Failures.Report(failure);
-        }
-
-        foreach (string path in _paths)
-        {
-            try
-            {
-                using Input input = Input.Open(path);
-                succeeded += work(path, input) ? 1 : 0;
-            }
-            catch (Exception exception)
-            {
-                failed++;
-                worst = (ExitCode)Math.Max((int)worst, (int)Failures.Report(exception, Input.NameOf(path)));
-                if (exception is ToolException { EndsRun: true })
-                {
-                    return worst;
-                }
-            }
-        }
-
-        if (done is not null && IsSeveral)
-        {
-            Messages.Note($"{succeeded} {done}, {failed} failed");
-        }
-
-        return worst;
-    }
 
     // Windows' shells leave this to the program.
     private static string[] ExpandWildcards(string[] arguments) =>
@@ -108,7 +78,7 @@ internal sealed class FileSelection
     {
         if (_seen.Add(path))
         {
-            _paths.Add(path);
+            Files.Add((path, status?.Length));
             if (status is not null)
             {
                 TotalLength += status.Length;
@@ -149,7 +119,7 @@ internal sealed class FileSelection
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
-            _unreadable.Add(ToolException.Io("read", Messages.Quote(path), exception));
+            Unreadable.Add(ToolException.Io("read", Messages.Quote(path), exception));
         }
     }
 
@@ -163,7 +133,7 @@ internal sealed class FileSelection
             string path = Path.Join(directory, Path.GetFileName(entries[index]));
             if (index > 0 && entries[index] == entries[index - 1])
             {
-                _unreadable.Add(ToolException.Io("read", Messages.Quote(path), Input.MangledName));
+                Unreadable.Add(ToolException.Io("read", Messages.Quote(path), Input.MangledName));
             }
             else
             {

@@ -37,6 +37,7 @@ internal sealed class HelpWithExamples : SynchronousCommandLineAction
             "aesx decrypt disk.img.aesx --key-file backup.key --offset 512 --length 4096 -o part.bin",
         ],
         "aesx verify" => ["aesx verify -r photos --key-file backup.key"],
+        "aesx rekey" => ["aesx rekey report.pdf.aesx", "aesx rekey -r photos --key-file backup.key --new-key-file next.key"],
         "aesx info" => ["aesx info report.pdf.aesx --json"],
         "aesx raw" or "aesx raw encrypt" or "aesx raw decrypt" =>
         [

@@ -5,6 +5,7 @@ using System.Text.Json;
 using AesX.Files;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
+using AesX.Tool.Secrets;
 
 namespace AesX.Tool.Commands;
 
@@ -18,10 +19,10 @@ internal static class InfoCommand
         var command = new Command("info", "Show headers. It needs no secret, and so authenticates nothing.") { Files, Json, CommonOptions.Threads, CommonOptions.Quiet };
         command.SetAction(parsed => (int)new FileSelection(parsed.GetRequiredValue(Files)).ForEach(done: null, (path, input) =>
         {
-            var header = AesxHeader.Parse(input.Peek(AesxHeader.Size));
+            AesxHeader header = FileSecret.ReadHeader(input);
             long? length = GetPlaintextLength(input);
             StandardStreams.Text.Write(parsed.Has(Json) ? AsJson(path, header, length) : AsText(path, header, length));
-            return true;
+            return FileResult.Done;
         }));
         return command;
     }

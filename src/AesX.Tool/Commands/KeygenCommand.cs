@@ -27,6 +27,11 @@ internal static class KeygenCommand
         }
 
         KeyFile.Generate(output.Stream, bits / 8);
-        output.Commit();
+        if (output.Finish() is { } file)
+        {
+            using var queue = new CommitQueue(failure => throw failure);
+            queue.Add(file);
+            queue.Commit();
+        }
     }
 }

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using System.Security.Cryptography;
+using AesX.Files;
 using AesX.Files.Hazmat;
 using AesX.Hazmat;
 using AesX.Tool.IO;
@@ -11,6 +12,7 @@ namespace AesX.Tool.Commands;
 /// <summary>One run of <c>aesx raw encrypt</c> or <c>aesx raw decrypt</c>.</summary>
 internal sealed class RawCommand
 {
+    private const int SaltedHeaderSize = 16;
     private const string CarriageReturnHint =
         "The passphrase file's line ends in CRLF, and OpenSSL on Linux keeps that CR. To match it, put the passphrase and a CR in --passphrase-env.";
 
@@ -38,7 +40,7 @@ internal sealed class RawCommand
         _cipher = new RawCipher(parsed.GetRequiredValue(Cipher));
         _device = RawDevice.Parse(parsed, _cipher.Mode);
         _input = new FileSelection([parsed.GetValue(File) ?? Input.Standard]);
-        _secret = new SecretOptions(parsed, _input.Inputs);
+        _secret = new SecretOptions(parsed, SecretFlags.Current, _input.Inputs);
         _threads = parsed.GetThreads();
         if (_cipher.GainsFromVaes(encrypts) && !parsed.Has(Base64))
         {
@@ -55,7 +57,7 @@ internal sealed class RawCommand
     private static Command Create(string name, string description, bool encrypts)
     {
         var command = new Command(name, description) { File, CommonOptions.Output, Cipher, Key, Iv };
-        SecretOptions.AddTo(command);
+        SecretFlags.Current.AddTo(command);
         command.AddOptions(Kdf, Iterations, Digest, NoPadding, Base64, RawDevice.DeviceOption, RawDevice.BufferSizeOption, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)new RawCommand(parsed, encrypts).Run());
         return command;
@@ -68,7 +70,7 @@ internal sealed class RawCommand
         _parsed.Forbid("applies only to a passphrase", Kdf, Iterations, Digest);
         if (_parsed.Has(Key))
         {
-            _parsed.Forbid("and --key exclude each other", SecretOptions.KeyFileOption, SecretOptions.PassphraseFileOption, SecretOptions.PassphraseVariableOption);
+            _parsed.Forbid("and --key exclude each other", SecretFlags.Current.All);
         }
 
         byte[] iv = (_parsed.GetValue(Iv), _cipher.IvSize) switch
@@ -142,6 +144,8 @@ internal sealed class RawCommand
         Content content = !_encrypts ? Content.Private : format.Base64 ? Content.CiphertextAsText : Content.Ciphertext;
         using Output output = Output.Open(_parsed.GetPath(CommonOptions.Output) ?? Output.Standard, content, _parsed.Has(CommonOptions.Force), _input.Inputs);
         using var progress = new ProgressBar(format.Base64 && !_encrypts ? input.Length / 4 * 3 : input.Length);
+        bool expectsSalt = !_encrypts && !format.Base64 && !_parsed.Has(Key) && !_secret.HasKey;
+        byte[] start = expectsSalt && !input.IsTerminal ? input.Peek(SaltedHeaderSize) : [];
         try
         {
             transform(format, input.Stream, output.Stream, () => progress.Begin(input, output));
@@ -154,9 +158,13 @@ internal sealed class RawCommand
         {
             throw ToolException.Usage($"{input.Name}: {exception.Message} Leave out --no-padding.");
         }
+        catch (InvalidDataException exception) when (AesxHeader.Recognize(start) is not KnownFormat.OpenSsl and var found)
+        {
+            throw new InvalidDataException(exception.Message + Advice.ForFormat(found));
+        }
 
-        output.Commit();
-        return true;
+        EmptyInput.Guard(input, output, secret: null);
+        return new FileResult(output.Finish());
     });
 
     private string ExplainBadPadding() =>

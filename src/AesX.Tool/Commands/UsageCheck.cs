@@ -9,11 +9,18 @@ internal static class UsageCheck
 {
     public static void ThrowIfWrong(ParseResult parsed)
     {
-        if ((FindUnknownOption(parsed) ?? (parsed.Errors.Count > 0 ? HideKeys(parsed.Errors[0].Message) : null)) is { } problem)
+        string? problem = FindUnknownCommand(parsed) ?? FindUnknownOption(parsed);
+        problem ??= parsed.Errors.Count > 0 ? HideKeys(parsed.Errors[0].Message) : null;
+        if (problem is not null)
         {
             throw ToolException.Usage($"{problem} See '{Spell(parsed.CommandResult)} --help'.");
         }
     }
+
+    private static string? FindUnknownCommand(ParseResult parsed) =>
+        parsed.CommandResult.Command.Subcommands is [_, ..] commands && parsed.UnmatchedTokens is [[not '-', ..] word, ..]
+            ? HideKeys($"There is no command '{word}'.") + Spelling.Suggest(word, commands.Select(command => command.Name))
+            : null;
 
     // The parser would take a mistyped option for a file. Its value is left out, because that may be a key.
     private static string? FindUnknownOption(ParseResult parsed)
@@ -29,7 +36,10 @@ internal static class UsageCheck
             bool isValue = previous?.Type == TokenType.Option && parsed.CommandResult.Command.Options.Any(option => parsed.GetResult(option)?.Tokens.Any(value => ReferenceEquals(value, token)) == true);
             if (token.Type == TokenType.Argument && !isValue && token.Value is ['-', _, ..])
             {
-                return $"There is no option '{(token.Value[1] == '-' ? token.Value.Split('=', ':')[0] : token.Value.Length > 3 ? token.Value[..2] + "..." : token.Value)}' at that place.";
+                string word = token.Value;
+                word = word[1] == '-' ? word.Split('=', ':')[0] : word.Length > 3 ? word[..2] + "..." : word;
+                IEnumerable<string> others = parsed.CommandResult.Command.Options.Select(option => option.Name).Except([word]);
+                return $"There is no option '{word}' at that place.{Spelling.Suggest(word, others)}";
             }
 
             previous = token;

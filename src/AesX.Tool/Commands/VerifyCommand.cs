@@ -12,7 +12,7 @@ internal static class VerifyCommand
     public static Command Create()
     {
         var command = new Command("verify", "Check that files would decrypt, and write nothing.") { Files };
-        SecretOptions.AddTo(command);
+        SecretFlags.Current.AddTo(command);
         command.AddOptions(CommonOptions.Recursive, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
@@ -24,13 +24,13 @@ internal static class VerifyCommand
         return run.Files.ForEach("intact", (_, input) =>
         {
             run.Secret.CheckHeader(input);
-            AesxFile.Decrypt(run.Secret.ForOpening(), input.Stream, Stream.Null, run.Threads, run.Progress.Begin(input, output: null));
+            AesxFile.Decrypt(run.Secret.Get(), input.Stream, Stream.Null, run.Threads, run.Progress.Begin(input, output: null));
             if (!run.Files.IsSeveral)
             {
                 Messages.Note($"{input.Name} is intact.");
             }
 
-            return true;
+            return FileResult.Done;
         });
     }
 }

@@ -19,10 +19,21 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
 {
     private const int StatusSize = 256;
     private const int EmptyPath = 0x1000;
-    private const uint TypeInodeAndSize = 0x301;
+    private const uint BasicFields = 0x7FF;
 
     /// <summary>Whether writing to it would change what a reader of an equal one gets.</summary>
     public bool HoldsContent => Kind != FileKind.Stream && Inode != 0;
+
+    public FileTime Modified { get; private init; }
+
+    public FileTime Accessed { get; private init; }
+
+    /// <summary>How many names it has.</summary>
+    public uint Links { get; private init; }
+
+    public UnixFileMode Mode { get; private init; }
+
+    public (uint User, uint Group) Owner { get; private init; }
 
     /// <summary>Null if nothing is there.</summary>
     /// <exception cref="IOException">It cannot be told. The message is the bare cause.</exception>
@@ -34,7 +45,7 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
         }
 
         Span<byte> status = stackalloc byte[StatusSize];
-        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(Libc.CurrentDirectory, path, 0, TypeInodeAndSize, status)
+        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(Libc.CurrentDirectory, path, 0, BasicFields, status)
             : IsIntel ? Libc.IntelMacStatus(path, status) : Libc.MacStatus(path, status);
         return result != 0 && Libc.LastError == Libc.NoEntry ? null : Parse(result, status);
     }
@@ -48,7 +59,7 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
 
         Span<byte> status = stackalloc byte[StatusSize];
         int descriptor = Libc.Number(handle);
-        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(descriptor, "", EmptyPath, TypeInodeAndSize, status)
+        int result = OperatingSystem.IsLinux() ? Libc.LinuxStatus(descriptor, "", EmptyPath, BasicFields, status)
             : IsIntel ? Libc.IntelMacStatus(descriptor, status) : Libc.MacStatus(descriptor, status);
         return Parse(result, status);
     }
@@ -66,6 +77,9 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
         }
     }
 
+    /// <summary>As far as its size and time tell.</summary>
+    public bool HasSameContent(FileStatus earlier) => Length == earlier.Length && Modified == earlier.Modified;
+
     public bool Equals(FileStatus? other) => other is not null && Device == other.Device && Inode == other.Inode;
 
     public override int GetHashCode() => Inode.GetHashCode();
@@ -77,11 +91,12 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
     {
         if (result != 0)
         {
-            throw new IOException(Libc.Describe(Libc.LastError));
+            throw Libc.Failure();
         }
 
         bool linux = OperatingSystem.IsLinux();
-        FileKind kind = (BitConverter.ToUInt16(status[(linux ? 28 : 4)..]) >> 12) switch
+        int mode = BitConverter.ToUInt16(status[(linux ? 28 : 4)..]);
+        FileKind kind = (mode >> 12) switch
         {
             8 => FileKind.Regular,
             4 => FileKind.Directory,
@@ -92,7 +107,14 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
             kind,
             Device: linux ? BitConverter.ToUInt64(status[136..]) : BitConverter.ToUInt32(status),
             Inode: BitConverter.ToUInt64(status[(linux ? 32 : 8)..]),
-            Length: kind == FileKind.Regular ? BitConverter.ToInt64(status[(linux ? 40 : 96)..]) : null);
+            Length: kind == FileKind.Regular ? BitConverter.ToInt64(status[(linux ? 40 : 96)..]) : null)
+        {
+            Modified = FileTime.FromUnix(status[(linux ? 112 : 48)..]),
+            Accessed = FileTime.FromUnix(status[(linux ? 64 : 32)..]),
+            Links = linux ? BitConverter.ToUInt32(status[16..]) : BitConverter.ToUInt16(status[6..]),
+            Mode = (UnixFileMode)(mode & 0xFFF),
+            Owner = (BitConverter.ToUInt32(status[(linux ? 20 : 16)..]), BitConverter.ToUInt32(status[(linux ? 24 : 20)..])),
+        };
     }
 
     private static FileStatus? OfWindowsPath(string path)
@@ -115,8 +137,17 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
     private static FileStatus OfWindowsHandle(SafeFileHandle handle)
     {
         Span<uint> information = stackalloc uint[13];
-        return Kernel32.GetFileType(handle) == Kernel32.DiskFile && Kernel32.GetFileInformationByHandle(handle, information) != 0
-            ? new(FileKind.Regular, information[7], ((ulong)information[11] << 32) | information[12], ((long)information[8] << 32) | information[9])
-            : new(FileKind.Stream, 0, 0);
+        static long Join(uint high, uint low) => ((long)high << 32) | low;
+        if (Kernel32.GetFileType(handle) != Kernel32.DiskFile || Kernel32.GetFileInformationByHandle(handle, information) == 0)
+        {
+            return new(FileKind.Stream, 0, 0);
+        }
+
+        return new(FileKind.Regular, information[7], (ulong)Join(information[11], information[12]), Join(information[8], information[9]))
+        {
+            Modified = FileTime.FromWindows(Join(information[6], information[5])),
+            Accessed = FileTime.FromWindows(Join(information[4], information[3])),
+            Links = information[10],
+        };
     }
 }

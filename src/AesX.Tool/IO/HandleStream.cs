@@ -16,6 +16,11 @@ internal sealed class HandleStream(SafeFileHandle handle, string name, bool exit
 
     public SafeFileHandle Handle => handle;
 
+    /// <summary>Whether any read has returned data.</summary>
+    public bool HasRead { get; private set; }
+
+    public long BytesWritten { get; private set; }
+
     public static bool IsTerminal(SafeFileHandle handle) =>
         OperatingSystem.IsWindows() ? Kernel32.GetConsoleMode(handle, out _) != 0 : Libc.IsTerminal(Libc.Number(handle)) == 1;
 
@@ -24,6 +29,7 @@ internal sealed class HandleStream(SafeFileHandle handle, string name, bool exit
         if (OperatingSystem.IsWindows())
         {
             bool succeeded = Kernel32.ReadFile(handle, buffer, buffer.Length, out int count, 0) != 0;
+            HasRead |= count > 0;
             return succeeded || Libc.LastError == Kernel32.BrokenPipe ? count : throw Failure("read");
         }
 
@@ -33,6 +39,7 @@ internal sealed class HandleStream(SafeFileHandle handle, string name, bool exit
             WaitOrThrow("read", Libc.PollRequest.Readable);
         }
 
+        HasRead |= read > 0;
         return (int)read;
     }
 
@@ -44,6 +51,7 @@ internal sealed class HandleStream(SafeFileHandle handle, string name, bool exit
             if (written >= 0)
             {
                 buffer = buffer[written..];
+                BytesWritten += written;
             }
             else if (exitsOnClosedPipe && (OperatingSystem.IsWindows() ? Libc.LastError is Kernel32.BrokenPipe or Kernel32.NoData : Libc.LastError == Libc.BrokenPipe))
             {

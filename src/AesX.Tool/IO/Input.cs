@@ -10,23 +10,36 @@ internal sealed class Input : IDisposable
     public const string Standard = "-";
     public const string MangledName = "Its name is not valid UTF-8. Rename it";
 
-    private Input(SafeFileHandle handle, string name)
+    private readonly Stream _file;
+    private readonly bool _isEmptyRedirection;
+
+    private Input(SafeFileHandle handle, string path)
     {
-        Name = name;
+        (Handle, Name) = (handle, NameOf(path));
         Status = FileStatus.Of(handle);
         IsTerminal = Status.Kind == FileKind.Stream && HandleStream.IsTerminal(handle);
-        Stream = Status.Kind switch
+        Stream = _file = Status.Kind switch
         {
             FileKind.Directory => throw new IOException("It is a directory"),
-            FileKind.Regular => new FileStream(handle, FileAccess.Read, bufferSize: 0),
-            _ => new HandleStream(handle, name),
+            FileKind.Regular => new WatchedFile(handle, Status, Name),
+            _ => new HandleStream(handle, Name),
         };
+        _isEmptyRedirection = path == Standard && Length == 0;
     }
 
     /// <summary>As messages show it.</summary>
     public string Name { get; }
 
+    public SafeFileHandle Handle { get; }
+
+    /// <summary>From when it was opened.</summary>
     public FileStatus Status { get; }
+
+    /// <summary>After reading: whether another program wrote to the file meanwhile.</summary>
+    public bool HasChanged => _file is WatchedFile { HasChanged: true };
+
+    /// <summary>After reading: whether it is standard input, a pipe or a device, and nothing came from it.</summary>
+    public bool WasEmptyPipe => _isEmptyRedirection || _file is HandleStream { HasRead: false };
 
     /// <summary>It seeks if the file is a regular one.</summary>
     public Stream Stream { get; private set; }
@@ -42,7 +55,7 @@ internal sealed class Input : IDisposable
     {
         try
         {
-            return new Input(path == Standard ? StandardStreams.Borrow(StandardStreams.Input) : OpenFile(path), NameOf(path));
+            return new Input(path == Standard ? StandardStreams.Borrow(StandardStreams.Input) : OpenFile(path), path);
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
@@ -72,7 +85,7 @@ internal sealed class Input : IDisposable
     private static SafeFileHandle OpenFile(string path) => FileStatus.Of(path) switch
     {
         null => throw new IOException(Paths.MayBeMangled(path) ? MangledName : "No such file or directory"),
-        { Kind: FileKind.Directory } => throw new IOException("It is a directory. With -r, encrypt, decrypt and verify go through one"),
+        { Kind: FileKind.Directory } => throw new IOException("It is a directory"),
         _ => File.OpenHandle(Paths.Resolve(path), share: FileShare.ReadWrite, options: FileOptions.SequentialScan),
     };
 

@@ -10,14 +10,17 @@ namespace AesX.Tool.IO;
 /// </summary>
 internal static class Interruption
 {
+    /// <summary>How long a signal gets to take its usual course.</summary>
+    private static readonly TimeSpan Grace = TimeSpan.FromMilliseconds(500);
+
     private static readonly Lock Gate = new();
     private static readonly List<Action> Pending = [];
 
     // A registration ends when it is collected.
     private static readonly List<PosixSignalRegistration> Registrations = [];
 
-    /// <summary>Runs <paramref name="begin"/> and registers its undoing, with no signal in between.</summary>
-    public static void Begin(Action begin, Action undo)
+    /// <summary>Runs <paramref name="begin"/> and, if that returns true, registers its undoing, with no signal in between.</summary>
+    public static void Begin(Func<bool> begin, Action undo)
     {
         lock (Gate)
         {
@@ -29,8 +32,10 @@ internal static class Interruption
                 Catch(PosixSignal.SIGTERM, exitCode: 143);
             }
 
-            begin();
-            Pending.Add(undo);
+            if (begin())
+            {
+                Pending.Add(undo);
+            }
         }
     }
 
@@ -60,6 +65,14 @@ internal static class Interruption
         {
             Environment.Exit(exitCode);
         }
+
+        // Nor does it end a process that was started with the signal ignored, whose work has now been undone.
+        new Thread(() =>
+        {
+            Thread.Sleep(Grace);
+            Environment.Exit(exitCode);
+        })
+        { IsBackground = true }.UnsafeStart();
     }));
 
     // Keeps the lock, so that nothing begins or ends in the moment that the process has left.

@@ -6,7 +6,7 @@ namespace AesX.Tool.IO;
 /// <summary>The Unix calls that .NET does not offer, or whose errors it hides.</summary>
 internal static unsafe partial class Libc
 {
-    public const int NoEntry = 2, Interrupted = 4, AlreadyExists = 17, InvalidArgument = 22, BrokenPipe = 32;
+    public const int NoEntry = 2, Interrupted = 4, AlreadyExists = 17, BrokenPipe = 32;
     public const int CurrentDirectory = -100;
 
     private const string Library = "libc";
@@ -15,7 +15,23 @@ internal static unsafe partial class Libc
 
     public static int LastError => Marshal.GetLastPInvokeError();
 
+    public static long MostOpenFiles
+    {
+        get
+        {
+            Span<nuint> limits = [0, 0];
+            return OperatingSystem.IsWindows() ? int.MaxValue
+                : GetLimit(OperatingSystem.IsLinux() ? 7 : 8, limits) == 0 ? (long)Math.Min(limits[0], int.MaxValue) : 0;
+        }
+    }
+
     public static string Describe(int error) => Marshal.GetPInvokeErrorMessage(error);
+
+    /// <summary>The last call's error, with the bare cause as its message.</summary>
+    public static IOException Failure() => new(Describe(LastError));
+
+    /// <summary>Whether a file system means by this error that it lacks the feature: EINVAL, ENOSYS, ENOTSUP or EOPNOTSUPP.</summary>
+    public static bool IsUnsupported(int error) => OperatingSystem.IsLinux() ? error is 22 or 38 or 95 : error is 22 or 78 or 45 or 102;
 
     /// <summary>The caller keeps the handle open for as long as it uses the number.</summary>
     public static int Number(SafeFileHandle handle) => (int)handle.DangerousGetHandle();
@@ -64,6 +80,28 @@ internal static unsafe partial class Libc
 
     [LibraryImport(Library, EntryPoint = "linkat", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
     public static partial int Link(int fromDirectory, string from, int toDirectory, string to, int flags);
+
+    [LibraryImport(Library, EntryPoint = "getrlimit")]
+    public static partial int GetLimit(int resource, Span<nuint> softAndHard);
+
+    [LibraryImport(Library, EntryPoint = "fchown", SetLastError = true)]
+    public static partial int SetOwner(int descriptor, uint user, uint group);
+
+    [LibraryImport(Library, EntryPoint = "futimens", SetLastError = true)]
+    public static partial int SetTimes(int descriptor, ReadOnlySpan<nint> accessedAndModified);
+
+    /// <summary>This and the next three have other arguments on macOS.</summary>
+    [LibraryImport(Library, EntryPoint = "flistxattr", SetLastError = true)]
+    public static partial nint ListAttributes(int descriptor, Span<byte> names, nint size);
+
+    [LibraryImport(Library, EntryPoint = "fgetxattr", SetLastError = true)]
+    public static partial nint GetAttribute(int descriptor, ReadOnlySpan<byte> name, Span<byte> value, nint size);
+
+    [LibraryImport(Library, EntryPoint = "fsetxattr", SetLastError = true)]
+    public static partial int SetAttribute(int descriptor, ReadOnlySpan<byte> name, ReadOnlySpan<byte> value, nint size, int flags);
+
+    [LibraryImport(Library, EntryPoint = "fremovexattr")]
+    public static partial int RemoveAttribute(int descriptor, ReadOnlySpan<byte> name);
 
     [LibraryImport(Library, EntryPoint = "realpath", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
     public static partial byte* RealPath(string path, byte* resolved);

@@ -14,20 +14,20 @@ internal enum Content
 }
 
 /// <summary>
-/// Where every command writes. A regular file appears whole on <see cref="Commit"/> or not at all; anything
-/// else is written to as it stands.
+/// Where every command writes. A regular file appears whole or not at all, by way of a <see cref="CommitQueue"/>;
+/// anything else is written to as it stands.
 /// </summary>
 internal sealed class Output : IDisposable
 {
     public const string Standard = "-";
 
-    private readonly string _name;
     private readonly HandleStream _file;
     private readonly PendingFile? _pending;
+    private bool _isHandedOver;
 
     private Output(string name, SafeFileHandle handle, Content content, PendingFile? pending = null)
     {
-        _name = name;
+        Name = name;
         _pending = pending;
         Stream = _file = new HandleStream(handle, name);
         if (HandleStream.IsTerminal(handle))
@@ -36,7 +36,13 @@ internal sealed class Output : IDisposable
         }
     }
 
+    /// <summary>As messages show it.</summary>
+    public string Name { get; }
+
     public Stream Stream { get; }
+
+    /// <summary>The path of the file that it will replace, unless there is none or that is empty.</summary>
+    public string? Replaces { get; private init; }
 
     public bool IsTerminal => Stream is TerminalGuard;
 
@@ -73,8 +79,8 @@ internal sealed class Output : IDisposable
                 case FileKind.Stream or FileKind.BlockDevice:
                     return new Output(name, File.OpenHandle(Paths.Resolve(path), FileMode.Open, FileAccess.Write, FileShare.ReadWrite), content);
                 default:
-                    var pending = new PendingFile(target, isPrivate: content == Content.Private, replaces: force);
-                    return new Output(name, pending.Handle, content, pending);
+                    var pending = new PendingFile(target, name, isPrivate: content == Content.Private, replaces: force);
+                    return new Output(name, pending.Handle, content, pending) { Replaces = existing?.Length > 0 ? target : null };
             }
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
@@ -83,23 +89,48 @@ internal sealed class Output : IDisposable
         }
     }
 
-    public void Commit()
+    /// <summary>An output that takes an input's place, with its owner, permissions and times.</summary>
+    /// <param name="path">The input's path. If that is a link, its target is replaced.</param>
+    /// <param name="input">The open input.</param>
+    /// <param name="beforeReplacing">Gets the target at the last moment, and throws to keep it.</param>
+    public static Output Replace(string path, Input input, Action<string> beforeReplacing)
     {
         try
         {
-            (Stream as TerminalGuard)?.Finish();
-            _pending?.Commit();
+            string target = Paths.FollowLinks(path);
+            if (Paths.AsDescriptor(target) is not null)
+            {
+                throw new IOException("It stands for an open file. Give that file's own name");
+            }
+
+            var pending = new PendingFile(target, input.Name, isPrivate: true, replaces: true, new FileMetadata(input, target))
+            {
+                BeforeReplacing = beforeReplacing,
+            };
+            return new Output(input.Name, pending.Handle, Content.Ciphertext, pending);
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
-            throw ToolException.Io("write", _name, exception);
+            throw ToolException.Io("replace", input.Name, exception);
         }
+    }
+
+    /// <summary>Ends the writing. If it is a regular file, the caller takes that over, to commit it.</summary>
+    public PendingFile? Finish()
+    {
+        (Stream as TerminalGuard)?.Finish();
+        _pending?.Length = _file.BytesWritten;
+        _isHandedOver = _pending is not null;
+        return _pending;
     }
 
     public void Dispose()
     {
-        _file.Dispose();
-        _pending?.Dispose();
+        if (!_isHandedOver)
+        {
+            _file.Dispose();
+            _pending?.Dispose();
+        }
     }
 
     private static void RequireApart(FileStatus? output, IReadOnlySet<FileStatus> inputs, string name)

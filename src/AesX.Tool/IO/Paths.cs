@@ -9,9 +9,12 @@ internal static class Paths
     private const int LongestPath = 4096;
     private const int MostLinks = 40;
 
+    // The system looks up every prefix of a path to resolve it, which in a deep tree would take cubic time.
+    private static readonly Dictionary<string, string> ResolvedDirectories = [];
+
     /// <summary>The absolute path of the same directory entry, with no link before its last part.</summary>
     /// <exception cref="IOException">The message is the bare cause.</exception>
-    public static unsafe string Resolve(string path)
+    public static string Resolve(string path)
     {
         if (OperatingSystem.IsWindows())
         {
@@ -19,10 +22,12 @@ internal static class Paths
         }
 
         string name = Path.GetFileName(path), directory = path[..^name.Length];
-        byte* resolved = stackalloc byte[LongestPath];
-        return Libc.RealPath(directory.Length == 0 ? "." : directory, resolved) == null
-            ? throw new IOException(Libc.Describe(Libc.LastError))
-            : Path.Join(Marshal.PtrToStringUTF8((nint)resolved), name);
+        if (!ResolvedDirectories.TryGetValue(directory, out string? resolved))
+        {
+            ResolvedDirectories[directory] = resolved = TryExtendParent(directory) ?? AskSystem(directory.Length == 0 ? "." : directory);
+        }
+
+        return Path.Join(resolved, name);
     }
 
     /// <summary>Where a chain of links ends, whether or not a file is there. It stops at the name of a descriptor.</summary>
@@ -54,5 +59,20 @@ internal static class Paths
         bool listsDescriptors = directory == "/dev/fd" ||
             (directory is not null && directory.StartsWith("/proc/", StringComparison.Ordinal) && directory == Path.GetDirectoryName(Resolve("/proc/self/fd/0")));
         return listsDescriptors && int.TryParse(Path.GetFileName(resolved), NumberStyles.None, CultureInfo.InvariantCulture, out int descriptor) ? descriptor : null;
+    }
+
+    private static string? TryExtendParent(string directory)
+    {
+        string path = directory.TrimEnd('/'), name = Path.GetFileName(path);
+        return name is not ("" or "." or "..") && ResolvedDirectories.TryGetValue(path[..^name.Length], out string? parent) &&
+            new DirectoryInfo(Path.Join(parent, name)) is { Exists: true, LinkTarget: null } entry
+                ? entry.FullName
+                : null;
+    }
+
+    private static unsafe string AskSystem(string directory)
+    {
+        byte* resolved = stackalloc byte[LongestPath];
+        return Libc.RealPath(directory, resolved) == null ? throw Libc.Failure() : Marshal.PtrToStringUTF8((nint)resolved)!;
     }
 }

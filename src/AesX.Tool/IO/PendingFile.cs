@@ -18,40 +18,65 @@ internal sealed class PendingFile : IDisposable
     private const UnixFileMode Everyone = OwnerOnly | UnixFileMode.GroupRead | UnixFileMode.GroupWrite | UnixFileMode.OtherRead | UnixFileMode.OtherWrite;
     private const string Descriptors = "/proc/self/fd/";
 
+    // Set once a file system or a sandbox has refused to name an unnamed file.
+    private static bool s_linksAreRefused;
+
     private readonly string _path;
-    private readonly string _directory;
+    private readonly bool _isPrivate;
     private readonly bool _replaces;
+    private readonly FileMetadata? _metadata;
 
     // Set while the file has a temporary name. A stream closes its handle when it is collected.
     private string? _temporary;
     private FileStream? _named;
 
     /// <param name="path">Absolute, and not a link.</param>
-    /// <param name="isPrivate">Whether only the owner may ever read it.</param>
+    /// <param name="name">As messages show it.</param>
+    /// <param name="isPrivate">Whether only the owner may read it, until it gets the metadata if there is any.</param>
     /// <param name="replaces">Whether it may take the place of a file that is there by then.</param>
-    public PendingFile(string path, bool isPrivate, bool replaces)
+    /// <param name="metadata">What it keeps of that file.</param>
+    public PendingFile(string path, string name, bool isPrivate, bool replaces, FileMetadata? metadata = null)
     {
-        _path = path;
-        _directory = Path.GetDirectoryName(path)!;
-        _replaces = replaces;
-        Handle = TryCreateUnnamed(isPrivate ? OwnerOnly : Everyone) ?? CreateNamed(isPrivate);
+        (_path, Name, _isPrivate, _replaces, _metadata) = (path, name, isPrivate, replaces, metadata);
+        Directory = Path.GetDirectoryName(path)!;
+        Handle = TryCreateUnnamed() ?? CreateNamed();
     }
 
-    public SafeFileHandle Handle { get; }
+    public string Name { get; }
 
-    public void Commit()
+    public string Directory { get; }
+
+    public SafeFileHandle Handle { get; private set; }
+
+    /// <summary>What has been written to it.</summary>
+    public long Length { get; set; }
+
+    /// <summary>Gets the path just before a file there is replaced, and throws to keep that file.</summary>
+    public Action<string>? BeforeReplacing { get; init; }
+
+    private static bool HasUnnamedFiles { get; } = OperatingSystem.IsLinux() &&
+        RuntimeInformation.ProcessArchitecture is Architecture.X64 or Architecture.Arm64 && Path.Exists(Descriptors);
+
+    private UnixFileMode Mode => _isPrivate ? OwnerOnly : Everyone;
+
+    /// <summary>Several files may be flushed at once, on any threads.</summary>
+    public void Flush()
     {
-        FlushToDisk();
-        if (_temporary is null && !TryLink(_path))
+        _metadata?.ApplyTo(Handle);
+        Disk.Flush(Handle);
+    }
+
+    /// <summary>Only after <see cref="Flush"/>.</summary>
+    public void TakeName()
+    {
+        // A link cannot replace, so that takes a temporary name and a rename.
+        if (_temporary is null && (BeforeReplacing is not null || !TryLink(_path)))
         {
-            // A link cannot replace, so this takes a temporary name and a rename.
-            TakeTemporaryName(name =>
+            TakeTemporaryName(TryLink);
+            if (_temporary is null)
             {
-                if (!_replaces || !TryLink(name))
-                {
-                    throw new IOException(AlreadyExists);
-                }
-            });
+                CopyToNamedFile();
+            }
         }
 
         if (_temporary is not null)
@@ -59,8 +84,6 @@ internal sealed class PendingFile : IDisposable
             Handle.Dispose();
             Interruption.End(Rename, DeleteTemporary);
         }
-
-        FlushDirectory();
     }
 
     public void Dispose()
@@ -74,10 +97,10 @@ internal sealed class PendingFile : IDisposable
     }
 
     [SupportedOSPlatform("windows")]
-    private static FileStream CreateOnWindows(string path, bool isPrivate)
+    private FileStream CreateOnWindows(string path)
     {
-        FileSecurity? security = null;
-        if (isPrivate)
+        FileSecurity? security = _metadata?.Security;
+        if (_isPrivate && security is null)
         {
             using WindowsIdentity owner = WindowsIdentity.GetCurrent();
             security = new FileSecurity();
@@ -89,34 +112,48 @@ internal sealed class PendingFile : IDisposable
     }
 
     // Any failure falls back to a named file, which then succeeds or reports the cause.
-    private SafeFileHandle? TryCreateUnnamed(UnixFileMode mode)
+    private SafeFileHandle? TryCreateUnnamed()
     {
-        const int WriteOnly = 1, CloseOnExec = 0x80000, Unnamed = 0x400000;
-        if (!OperatingSystem.IsLinux() || RuntimeInformation.ProcessArchitecture is not (Architecture.X64 or Architecture.Arm64) || !Directory.Exists(Descriptors))
+        const int ReadWrite = 2, CloseOnExec = 0x80000, Unnamed = 0x400000;
+        if (!HasUnnamedFiles || s_linksAreRefused)
         {
             return null;
         }
 
         int directory = RuntimeInformation.ProcessArchitecture == Architecture.X64 ? 0x10000 : 0x4000;
-        int descriptor = Libc.Open(_directory, Unnamed | directory | WriteOnly | CloseOnExec, (int)mode);
+        int descriptor = Libc.Open(Directory, Unnamed | directory | ReadWrite | CloseOnExec, (int)Mode);
         return descriptor < 0 ? null : new SafeFileHandle(descriptor, ownsHandle: true);
     }
 
-    private SafeFileHandle CreateNamed(bool isPrivate)
+    private SafeFileHandle CreateNamed()
     {
-        TakeTemporaryName(name => _named = OperatingSystem.IsWindows()
-            ? CreateOnWindows(name, isPrivate)
-            : new FileStream(name, new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write, BufferSize = 0, UnixCreateMode = isPrivate ? OwnerOnly : Everyone }));
+        TakeTemporaryName(name =>
+        {
+            _named = OperatingSystem.IsWindows()
+                ? CreateOnWindows(name)
+                : new FileStream(name, new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write, BufferSize = 0, UnixCreateMode = Mode });
+            return true;
+        });
         return _named!.SafeFileHandle;
     }
 
+    // The input may have been a pipe, so the work cannot simply be done again.
+    private void CopyToNamedFile()
+    {
+        s_linksAreRefused = true;
+        using var unnamed = new FileStream(Handle, FileAccess.Read, bufferSize: 0) { Position = 0 };
+        Handle = CreateNamed();
+        unnamed.CopyTo(_named!);
+        Flush();
+    }
+
     // The name does not contain the output's, which may already be as long as a name can be.
-    private void TakeTemporaryName(Action<string> create) => Interruption.Begin(
+    private void TakeTemporaryName(Func<string, bool> tryCreate) => Interruption.Begin(
         () =>
         {
-            string name = Path.Join(_directory, $".aesx-{Path.GetRandomFileName()}.tmp");
-            create(name);
-            _temporary = name;
+            string name = Path.Join(Directory, $".aesx-{Path.GetRandomFileName()}.tmp");
+            _temporary = tryCreate(name) ? name : null;
+            return _temporary is not null;
         },
         DeleteTemporary);
 
@@ -133,39 +170,16 @@ internal sealed class PendingFile : IDisposable
             throw new IOException(AlreadyExists);
         }
 
+        BeforeReplacing?.Invoke(_path);
         File.Move(_temporary!, _path, _replaces);
         _temporary = null;
     }
 
-    /// <summary>False if the name is taken.</summary>
+    /// <summary>False if the name is taken and may be replaced, or if links are refused. A real fault shows again in the copy.</summary>
     private bool TryLink(string name)
     {
         const int FollowLink = 0x400;
         return Libc.Link(Libc.CurrentDirectory, Descriptors + Libc.Number(Handle), Libc.CurrentDirectory, name, FollowLink) == 0 ||
-            (Libc.LastError == Libc.AlreadyExists ? false : throw new IOException(Libc.Describe(Libc.LastError)));
-    }
-
-    // A network or thin disk may report only now that it is full, and on Unix .NET's flush can lose that error.
-    private void FlushToDisk()
-    {
-        if (!OperatingSystem.IsWindows() && Libc.Sync(Libc.Number(Handle)) != 0 && Libc.LastError != Libc.InvalidArgument)
-        {
-            throw new IOException(Libc.Describe(Libc.LastError));
-        }
-
-        if (!OperatingSystem.IsLinux())
-        {
-            RandomAccess.FlushToDisk(Handle);
-        }
-    }
-
-    // The user may delete the input next, so the name should survive a power cut too. Not every directory allows it.
-    private void FlushDirectory()
-    {
-        if (!OperatingSystem.IsWindows() && Libc.Open(_directory, flags: 0, mode: 0) is >= 0 and int descriptor)
-        {
-            using var directory = new SafeFileHandle(descriptor, ownsHandle: true);
-            _ = Libc.Sync(descriptor);
-        }
+            (Libc.LastError == Libc.AlreadyExists && !_replaces ? throw new IOException(AlreadyExists) : false);
     }
 }

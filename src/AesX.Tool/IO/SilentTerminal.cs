@@ -112,13 +112,8 @@ internal sealed class SilentTerminal : IDisposable
 
     private void Say(string text) => _screen.Write(Encoding.ASCII.GetBytes(text));
 
-    private void Silence()
-    {
-        if (!_original.Silenced().TryApply(_keyboard.Handle))
-        {
-            throw ToolException.Io("use", Name, "Its echo cannot be turned off");
-        }
-    }
+    private bool Silence() =>
+        _original.Silenced().TryApply(_keyboard.Handle) ? true : throw ToolException.Io("use", Name, "Its echo cannot be turned off");
 
     private void Restore()
     {

@@ -15,13 +15,16 @@ internal static class Failures
             ToolException known => (known.Code, known.Message),
             WrongSecretException => (ExitCode.WrongSecret, About(input, exception.Message)),
             AesxFileException or InvalidDataException => (ExitCode.Damaged, About(input, exception.Message)),
-            GpuException => (ExitCode.Failure, exception.Message),
+            GpuException or PlatformNotSupportedException => (ExitCode.Failure, exception.Message),
             IOException or UnauthorizedAccessException or InsufficientMemoryException => (ExitCode.Failure, About(input, exception.Message)),
             _ => (ExitCode.Failure, About(input, $"{exception.GetBaseException().Message} ({exception.GetBaseException().GetType().Name})")),
         };
         Messages.Error(message);
         return code;
     }
+
+    /// <summary>Whether the other files of the run would fail in the same way.</summary>
+    public static bool EndsRun(Exception exception) => exception is ToolException { EndsRun: true } or PlatformNotSupportedException;
 
     private static string About(string? input, string message) => input is null ? message : $"{input}: {message}";
 }

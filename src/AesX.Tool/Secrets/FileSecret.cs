@@ -9,30 +9,47 @@ namespace AesX.Tool.Secrets;
 internal sealed class FileSecret : IDisposable
 {
     private readonly SecretOptions _options;
+    private readonly bool _encrypts;
     private readonly Argon2Cost? _cost;
     private AesxSecret? _secret;
 
-    public FileSecret(SecretOptions options, Argon2Cost? cost = null)
+    public FileSecret(SecretOptions options, bool encrypts, Argon2Cost? cost)
     {
-        (_options, _cost) = (options, cost);
-        _secret = options.HasKey ? ReadKey() : options.MustPrompt ? null : ReadPassphrase(isNew: false);
+        (_options, _encrypts, _cost) = (options, encrypts, cost);
+        _secret = options.HasKey ? ReadKey() : options.MustPrompt ? null : ReadPassphrase();
     }
 
-    public AesxSecret ForEncrypting() => _secret ??= ReadPassphrase(isNew: true);
-
-    public AesxSecret ForOpening() => _secret ??= ReadPassphrase(isNew: false);
-
-    /// <summary>Finds what can be found before a prompt, and leaves the header to be read.</summary>
-    public void CheckHeader(Input input)
+    /// <summary>Leaves the header to be read again. A foreign file is refused with the way to open it.</summary>
+    public static AesxHeader ReadHeader(Input input)
     {
-        bool needsKey = AesxHeader.Parse(input.Peek(AesxHeader.Size)).SecretKind == AesxSecretKind.Key;
-        if (needsKey != _options.HasKey)
+        byte[] start = input.Peek(AesxHeader.Size);
+        try
         {
-            throw new ToolException(ExitCode.WrongSecret, needsKey
-                ? $"{input.Name}: It was encrypted with a key, not a passphrase. Use --key-file."
-                : $"{input.Name}: It was encrypted with a passphrase, not a key. Leave out --key-file, or use --passphrase-file.");
+            return AesxHeader.Parse(start);
+        }
+        catch (NotAesxFileException exception)
+        {
+            throw new InvalidDataException(exception.Message + Advice.ForFormat(AesxHeader.Recognize(start)));
         }
     }
+
+    public AesxSecret Get() => _secret ??= ReadPassphrase();
+
+    /// <summary>Whether it is of the kind that the file needs, which shows without a prompt.</summary>
+    public bool Fits(AesxHeader header) => (header.SecretKind == AesxSecretKind.Key) == _options.HasKey;
+
+    public void RequireFit(AesxHeader header, Input input)
+    {
+        if (!Fits(header))
+        {
+            throw new ToolException(ExitCode.WrongSecret, _options.HasKey
+                ? $"{input.Name}: It was encrypted with a passphrase, not a key. Leave out --key-file, or use --passphrase-file."
+                : $"{input.Name}: It was encrypted with a key, not a passphrase. Use --key-file.");
+        }
+    }
+
+    /// <summary>Finds what can be found before a prompt.</summary>
+    public void CheckHeader(Input input) => RequireFit(ReadHeader(input), input);
 
     public void Dispose() => _secret?.Dispose();
 
@@ -44,11 +61,11 @@ internal sealed class FileSecret : IDisposable
         return secret;
     }
 
-    private AesxSecret ReadPassphrase(bool isNew)
+    private AesxSecret ReadPassphrase()
     {
         try
         {
-            return _options.ReadPassphrase(isNew, passphrase => AesxSecret.FromPassphrase(passphrase, _cost));
+            return _options.ReadPassphrase(isNew: _encrypts, passphrase => AesxSecret.FromPassphrase(passphrase, _cost));
         }
         catch (ToolException failure)
         {

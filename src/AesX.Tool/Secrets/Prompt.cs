@@ -8,11 +8,13 @@ namespace AesX.Tool.Secrets;
 /// <summary>Asks for a passphrase on the terminal, wherever the standard streams lead.</summary>
 internal static class Prompt
 {
-    public static PassphraseFile Ask(bool twice)
+    public static PassphraseFile Ask(bool twice, SecretFlags instead)
     {
         ProgressBar.Hide();
         using SilentTerminal terminal = SilentTerminal.TryOpen()
-            ?? throw ToolException.Usage("There is no terminal to ask for a passphrase on. Use --key-file, --passphrase-file or --passphrase-env.");
+            ?? throw ToolException.Usage(
+                "There is no terminal to ask for a passphrase on. " +
+                $"Use {instead.KeyFile.Name}, {instead.PassphraseFile.Name} or {instead.PassphraseVariable.Name}.");
         PassphraseFile first = ReadLine(terminal, twice ? "New passphrase: " : "Passphrase: ");
         try
         {

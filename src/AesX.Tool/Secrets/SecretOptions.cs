@@ -13,56 +13,57 @@ internal delegate T PassphraseUse<T>(ReadOnlySpan<char> passphrase);
 internal sealed class SecretOptions
 {
     private readonly ParseResult _parsed;
+    private readonly SecretFlags _flags;
     private readonly HashSet<FileStatus> _inputs;
 
     /// <param name="parsed">The command line.</param>
+    /// <param name="flags">The options that name this secret.</param>
     /// <param name="inputs">The files that the command reads. The secret's own file is added, so that no output replaces it.</param>
-    public SecretOptions(ParseResult parsed, HashSet<FileStatus> inputs)
+    public SecretOptions(ParseResult parsed, SecretFlags flags, HashSet<FileStatus> inputs)
     {
-        (_parsed, _inputs) = (parsed, inputs);
-        if (Array.FindAll([KeyFileOption, PassphraseFileOption, PassphraseVariableOption], parsed.Has) is [{ } first, { } second, ..])
+        (_parsed, _flags, _inputs) = (parsed, flags, inputs);
+        if (Array.FindAll(flags.All, parsed.Has) is [{ } first, { } second, ..])
         {
             throw ToolException.Usage($"Give only one of {first.Name} and {second.Name}.");
         }
     }
 
-    public static Option<string> KeyFileOption { get; } = CommonOptions.Text("--key-file", "FILE", "A key, as 'aesx keygen' writes it.");
+    public bool HasKey => _parsed.Has(_flags.KeyFile);
 
-    public static Option<string> PassphraseFileOption { get; } = CommonOptions.Text("--passphrase-file", "FILE", "A file whose first line is the passphrase.");
-
-    public static Option<string> PassphraseVariableOption { get; } =
-        CommonOptions.Text("--passphrase-env", "NAME", "An environment variable that holds the passphrase. With none of these, it is asked for.");
-
-    public bool HasKey => _parsed.Has(KeyFileOption);
-
-    public bool MustPrompt => !HasKey && !_parsed.Has(PassphraseFileOption) && !_parsed.Has(PassphraseVariableOption);
+    public bool MustPrompt => !Array.Exists(_flags.All, _parsed.Has);
 
     /// <summary>The file that the secret was read from, if any.</summary>
     public FileStatus? File { get; private set; }
 
     public bool PassphraseEndedInCarriageReturn { get; private set; }
 
-    public static void AddTo(Command command) => command.AddOptions(KeyFileOption, PassphraseFileOption, PassphraseVariableOption);
-
     /// <summary>The caller clears it.</summary>
-    public byte[] ReadKey(params int[] sizes) => ReadFile(KeyFileOption, stream => KeyFile.Read(stream, sizes));
+    public byte[] ReadKey(params int[] sizes) => ReadFile(_flags.KeyFile, stream => KeyFile.Read(stream, sizes), Advice.ForKeyFile(sizes[^1]));
 
     /// <param name="isNew">Whether it will encrypt, so that a mistake in it would lose data.</param>
     /// <param name="use">Makes the result.</param>
     public T ReadPassphrase<T>(bool isNew, PassphraseUse<T> use)
     {
-        if (_parsed.GetPath(PassphraseVariableOption) is { } variable)
+        if (_parsed.GetPath(_flags.PassphraseVariable) is { } variable)
         {
             return Use(ReadVariable(variable), use);
         }
 
-        using PassphraseFile line = MustPrompt ? Prompt.Ask(twice: isNew) : ReadPassphraseFile();
+        using PassphraseFile line = MustPrompt ? Prompt.Ask(twice: isNew, _flags) : ReadPassphraseFile(isNew);
         return Use(line.Passphrase, use);
     }
 
-    private PassphraseFile ReadPassphraseFile()
+    private PassphraseFile ReadPassphraseFile(bool isNew)
     {
-        PassphraseFile line = ReadFile(PassphraseFileOption, PassphraseFile.Read);
+        PassphraseFile line = ReadFile(_flags.PassphraseFile, PassphraseFile.Read);
+        if (isNew && line.Passphrase.TrimStart().StartsWith("-----BEGIN ") && line.Passphrase.IndexOf("-----END ") < 0)
+        {
+            line.Dispose();
+            throw ToolException.Usage(
+                $"{_flags.PassphraseFile.Name} names a PEM file. Only its first line would count, and that is no secret. " +
+                $"Use a passphrase, or 'aesx keygen' and {_flags.KeyFile.Name}.");
+        }
+
         PassphraseEndedInCarriageReturn = line.EndsInCarriageReturn;
         if (line.Passphrase.Trim().Length < line.Passphrase.Length)
         {
@@ -72,16 +73,20 @@ internal sealed class SecretOptions
 
         if (line.Passphrase[0] == '#')
         {
-            Messages.Warning("The passphrase is the file's first line, although that starts with #. A key file goes after --key-file.");
+            Messages.Warning($"The passphrase is the file's first line, although that starts with #. A key file goes after {_flags.KeyFile.Name}.");
+        }
+        else if (line.HasMoreLines)
+        {
+            Messages.Warning($"The file after {_flags.PassphraseFile.Name} has more lines, but only the first is the passphrase.");
         }
 
         return line;
     }
 
     // .NET has already replaced any invalid bytes, so the replacement character is all that shows them.
-    private static string ReadVariable(string name) => Environment.GetEnvironmentVariable(name) switch
+    private string ReadVariable(string name) => Environment.GetEnvironmentVariable(name) switch
     {
-        null => throw ToolException.Usage("The variable after --passphrase-env is not set. Give its name, with no $, and export it."),
+        null => throw ToolException.Usage($"The variable after {_flags.PassphraseVariable.Name} is not set. Give its name, with no $, and export it."),
         "" => throw ToolException.Usage($"The variable {name} is empty, and an empty passphrase is refused."),
         string value when value.Contains('\uFFFD', StringComparison.Ordinal) => throw ToolException.Usage($"The variable {name} is not valid UTF-8."),
         string value => value,
@@ -103,7 +108,7 @@ internal sealed class SecretOptions
         }
     }
 
-    private T ReadFile<T>(Option<string> option, Func<Stream, T> read)
+    private T ReadFile<T>(Option<string> option, Func<Stream, T> read, string advice = "")
     {
         string path = _parsed.GetPath(option)!;
         using Input input = Messages.LooksLikeKey(path) && FileStatus.TryOf(path) is null
@@ -117,7 +122,7 @@ internal sealed class SecretOptions
         File = input.Status;
         if (!_inputs.Add(File) && (path == Input.Standard || File.Kind == FileKind.Stream) && File.Inode != 0)
         {
-            throw ToolException.Usage($"{option.Name} and the data cannot both come from {input.Name}.");
+            throw ToolException.Usage($"{option.Name} and another input cannot both come from {input.Name}.");
         }
 
         try
@@ -126,7 +131,7 @@ internal sealed class SecretOptions
         }
         catch (FormatException exception)
         {
-            throw ToolException.Usage($"{option.Name} {input.Name}: {exception.Message}");
+            throw ToolException.Usage($"{option.Name} {input.Name}: {exception.Message}{advice}");
         }
     }
 }

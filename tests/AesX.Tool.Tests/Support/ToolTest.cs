@@ -25,6 +25,9 @@ public abstract class ToolTest : IDisposable
             .Select(path => Path.GetRelativePath(PathOf(""), path).Replace('\\', '/')).Order(StringComparer.Ordinal),
     ];
 
+    /// <summary>A prefix for a command, to which a test adds the system calls that are to fail.</summary>
+    protected static string Strace => $"{Prerequisite.Program("strace")} -f -qq -o /dev/null";
+
     protected Dictionary<string, string> Variables { get; } = [];
 
     public void Dispose()

@@ -1,0 +1,65 @@
+using System.Runtime.Versioning;
+using System.Security.AccessControl;
+using Microsoft.Win32.SafeHandles;
+
+namespace AesX.Tool.IO;
+
+/// <summary>A file's owner, permissions and times, to be given to the file that replaces it.</summary>
+internal sealed class FileMetadata
+{
+    private readonly FileStatus _status;
+    private readonly ExtendedAttributes? _extended;
+    private readonly (FileAttributes Attributes, DateTime Created) _onWindows;
+
+    /// <summary>Its times are those from when it was opened, before reading changed them.</summary>
+    public FileMetadata(Input input, string path)
+    {
+        _status = input.Status;
+        if (OperatingSystem.IsWindows())
+        {
+            _onWindows = (File.GetAttributes(input.Handle), File.GetCreationTimeUtc(input.Handle));
+            Security = new FileInfo(path).GetAccessControl(AccessControlSections.Access);
+        }
+        else if (OperatingSystem.IsLinux())
+        {
+            _extended = new ExtendedAttributes(input.Handle);
+        }
+    }
+
+    /// <summary>Windows takes permissions when a file is created.</summary>
+    [SupportedOSPlatform("windows")]
+    public FileSecurity? Security { get; }
+
+    /// <summary>Call it after the last write.</summary>
+    public void ApplyTo(SafeFileHandle file)
+    {
+        if (OperatingSystem.IsWindows())
+        {
+            File.SetAttributes(file, _onWindows.Attributes);
+            File.SetCreationTimeUtc(file, _onWindows.Created);
+            File.SetLastAccessTimeUtc(file, _status.Accessed.ToDateTime());
+            File.SetLastWriteTimeUtc(file, _status.Modified.ToDateTime());
+            return;
+        }
+
+        // Only what differs is set, because a file system with fixed owners and modes, such as FAT, refuses to set them.
+        FileStatus fresh = FileStatus.Of(file);
+        int descriptor = Libc.Number(file);
+        if (fresh.Owner != _status.Owner && Libc.SetOwner(descriptor, _status.Owner.User, _status.Owner.Group) != 0)
+        {
+            throw new IOException($"Its owner and group cannot be kept: {Libc.Describe(Libc.LastError)}");
+        }
+
+        _extended?.ApplyTo(file);
+        if (File.GetUnixFileMode(file) != _status.Mode)
+        {
+            File.SetUnixFileMode(file, _status.Mode);
+        }
+
+        if (Libc.SetTimes(descriptor, [.. _status.Accessed.ToTimespec(), .. _status.Modified.ToTimespec()]) != 0 &&
+            !Libc.IsUnsupported(Libc.LastError))
+        {
+            throw new IOException($"Its times cannot be kept: {Libc.Describe(Libc.LastError)}");
+        }
+    }
+}

@@ -1,0 +1,19 @@
+namespace AesX.Tool.IO;
+
+/// <summary>A time since 1970 as a file system keeps it, which is finer than a <see cref="DateTime"/>.</summary>
+internal readonly record struct FileTime(long Seconds, long Nanoseconds)
+{
+    /// <summary>From 64 bits of seconds, and then the nanoseconds.</summary>
+    public static FileTime FromUnix(ReadOnlySpan<byte> time) => new(BitConverter.ToInt64(time), BitConverter.ToUInt32(time[8..]));
+
+    public static FileTime FromWindows(long ticksSince1601)
+    {
+        (long seconds, long ticks) = Math.DivRem(ticksSince1601 - DateTime.UnixEpoch.ToFileTimeUtc(), TimeSpan.TicksPerSecond);
+        return new(seconds, ticks * TimeSpan.NanosecondsPerTick);
+    }
+
+    public DateTime ToDateTime() =>
+        DateTime.UnixEpoch.AddTicks((Seconds * TimeSpan.TicksPerSecond) + (Nanoseconds / TimeSpan.NanosecondsPerTick));
+
+    public nint[] ToTimespec() => [(nint)Seconds, (nint)Nanoseconds];
+}
