@@ -1,56 +1,127 @@
 #!/usr/bin/env bash
-# Times the installed tool as a whole process, beside age and an empty .NET program, and reads its peak memory.
-# Needs Linux, age, GNU time, and 5 GiB free in the directory given, which should be a tmpfs.
+# Times the installed tool as a whole process, and reads its peak memory.
+#
+#   benchmarks/tool.sh [TMPFS [PART...]]       the parts are peers, threads, files and memory; the default is all
+#
+# Needs Linux, age, GNU time, 5 GiB free in TMPFS (/dev/shm by default), and a clone on a disk.
+# "files" races the commit that AESX_BASELINE names, by default the first release.
 set -euo pipefail
 export LC_ALL=C DOTNET_NOLOGO=1
 repository=$(cd "$(dirname "$0")/.." && pwd)
+parts=("${@:2}")
+((${#parts[@]} > 0)) || parts=(peers threads files memory)
+for part in "${parts[@]}"; do
+  [[ $part =~ ^(peers|threads|files|memory)$ ]] || { echo "There is no part '$part'." >&2; exit 2; }
+done
+
+mkdir -p "$repository/artifacts"
 programs=$(mktemp -d)
 data=$(mktemp -d -p "${1:-/dev/shm}")
-trap 'rm -rf "$programs" "$data"' EXIT
+disk=$(mktemp -d -p "$repository/artifacts")
+trap 'jobs -p | xargs -r kill; rm -rf "$programs" "$data" "$disk"' EXIT
 
-cd "$programs"
-dotnet pack "$repository/src/AesX.Tool" --artifacts-path "$programs/artifacts" -o "$programs/packages" --disable-build-servers >&2
-dotnet tool install AesX.Tool --source packages --tool-path bin >&2
-dotnet new console -o empty >&2
-echo 'return;' >empty/Program.cs
-dotnet build empty -c Release -o bin --disable-build-servers >&2
-PATH=$programs/bin:$PATH
-
-cd "$data"
-head -c 1K /dev/urandom >small
-head -c 1G /dev/urandom >large
-aesx keygen -o key
-age-keygen -o age.key 2>/dev/null
-recipient=$(age-keygen -y age.key)
-aesx encrypt small large --key-file key --quiet
-age -r "$recipient" -o large.age large
-aesx decrypt large.aesx -o - --key-file key | cmp - large
+# install_tool SOURCE NAME
+install_tool() {
+  dotnet pack "$1/src/AesX.Tool" --artifacts-path "$programs/$2-artifacts" -o "$programs/$2-packages" --disable-build-servers >&2
+  dotnet tool install AesX.Tool --source "$programs/$2-packages" --tool-path "$programs/$2" >&2
+}
 
 median() { sort -n "$1" | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)] }'; }
 
-# compare NAME RUNS PEER OURS: takes turns, so that both meet the same noise.
+reset() { rm -f out; }
+
+# compare NAME RUNS PEER-NAME PEER OURS: takes turns, so that both meet the same noise.
 compare() {
-  local commands=("$3" "$4") run side start
+  local commands=("$4" "$5") run side start
   rm -f times.*
   for ((run = 0; run < $2; run++)); do
-    for side in 0 1; do
-      rm -f out
+    for side in $((run % 2)) $((1 - run % 2)); do
+      reset
       start=${EPOCHREALTIME/./}
-      ${commands[side]}
+      eval "${commands[side]}"
       echo $((${EPOCHREALTIME/./} - start)) >>"times.$side"
     done
   done
-  awk -v name="$1" -v peer="${3%% *}" -v theirs="$(median times.0)" -v ours="$(median times.1)" \
+  awk -v name="$1" -v peer="$3" -v theirs="$(median times.0)" -v ours="$(median times.1)" \
     'BEGIN { printf "%s: aesx %.0f ms, %s %.0f ms, ratio %.2f\n", name, ours / 1000, peer, theirs / 1000, ours / theirs }'
 }
 
-compare "encrypt 1 GiB" 15 "age -r $recipient -o out large" "aesx encrypt large -o out --key-file key"
-compare "decrypt 1 GiB" 15 "age -d -i age.key -o out large.age" "aesx decrypt large.aesx -o out --key-file key"
-compare "encrypt 1 KiB" 101 empty "aesx encrypt small -o out --key-file key"
-compare "decrypt 1 KiB" 101 empty "aesx decrypt small.aesx -o out --key-file key"
+peers() {
+  dotnet new console -o "$programs/empty" >&2
+  echo 'return;' >"$programs/empty/Program.cs"
+  dotnet build "$programs/empty" -c Release -o "$programs/bin" --disable-build-servers >&2
+  head -c 1K /dev/urandom >small
+  head -c 1G /dev/urandom >large
+  age-keygen -o age.key 2>/dev/null
+  local recipient
+  recipient=$(age-keygen -y age.key)
+  aesx encrypt small large --key-file key --quiet
+  age -r "$recipient" -o large.age large
+  aesx decrypt large.aesx -o - --key-file key | cmp - large
 
-for size in 1G 10G; do
-  truncate -s "$size" sparse
-  command time -f %M -o encrypt.kib aesx encrypt sparse -o - --key-file key | command time -f %M -o decrypt.kib aesx decrypt --key-file key >/dev/null
-  echo "peak memory at ${size}iB: encrypt $(($(<encrypt.kib) / 1024)) MiB, decrypt $(($(<decrypt.kib) / 1024)) MiB"
-done
+  compare "encrypt 1 GiB" 15 age "age -r $recipient -o out large" "aesx encrypt large -o out --key-file key"
+  compare "decrypt 1 GiB" 15 age "age -d -i age.key -o out large.age" "aesx decrypt large.aesx -o out --key-file key"
+  compare "encrypt 1 KiB" 101 "an empty program" empty "aesx encrypt small -o out --key-file key"
+  compare "decrypt 1 KiB" 101 "an empty program" empty "aesx decrypt small.aesx -o out --key-file key"
+  rm large*
+}
+
+# against_one_thread NAME COMMAND, in which OPTIONS stands for the key and the thread count.
+against_one_thread() {
+  compare "$1" 21 "one thread" "${2/OPTIONS/--key-file key --threads 1}" "${2/OPTIONS/--key-file key}"
+}
+
+threads() {
+  head -c 300M /dev/urandom >medium
+  aesx encrypt medium --key-file key
+  local load core hogs=()
+  for load in idle busy; do
+    if [[ $load == busy ]]; then
+      for ((core = 0; core < $(nproc); core++)); do
+        sha256sum /dev/zero &
+        hogs+=($!)
+      done
+    fi
+    against_one_thread "$load, encrypt a file" "aesx encrypt medium -o out OPTIONS"
+    against_one_thread "$load, encrypt a pipe" "cat medium | aesx encrypt -o out OPTIONS"
+    against_one_thread "$load, decrypt a file into a pipe" "aesx decrypt medium.aesx -o - OPTIONS | cat >/dev/null"
+    against_one_thread "$load, decrypt a pipe into a pipe" "cat medium.aesx | aesx decrypt OPTIONS | cat >/dev/null"
+  done
+  kill "${hogs[@]}"
+  wait
+  rm medium*
+}
+
+files() (
+  mkdir "$programs/baseline-source"
+  git -C "$repository" archive "${AESX_BASELINE:-f8a634e}" | tar -x -C "$programs/baseline-source"
+  install_tool "$programs/baseline-source" baseline
+  for folder in {1..100}; do
+    mkdir "$disk/$folder"
+    head -c 500000 /dev/urandom | split -b 1000 -a 3 - "$disk/$folder/"
+  done
+
+  # For five seconds ext4 passes over freed inodes, which would slow whoever runs next.
+  reset() { find "$disk" -name '*.aesx' -delete && sync && sleep 6; }
+  arguments="encrypt -r $(printf %q "$disk") --key-file key --quiet"
+  compare "encrypt 50,000 files" 3 baseline "$programs/baseline/aesx $arguments" "aesx $arguments"
+  aesx verify -r "$disk" --key-file key
+)
+
+memory() {
+  for size in 1G 10G; do
+    truncate -s "$size" sparse
+    command time -f %M -o encrypt.kib aesx encrypt sparse -o - --key-file key |
+      command time -f %M -o decrypt.kib aesx decrypt --key-file key >/dev/null
+    echo "peak memory at ${size}iB: encrypt $(($(<encrypt.kib) / 1024)) MiB, decrypt $(($(<decrypt.kib) / 1024)) MiB"
+  done
+  dotnet build "$repository/benchmarks/AesX.Benchmarks" -c Release --artifacts-path "$programs/bin-artifacts" \
+    -o "$programs/suite" --disable-build-servers >&2
+  "$programs/suite/AesX.Benchmarks" streams
+}
+
+cd "$data"
+install_tool "$repository" bin
+PATH=$programs/bin:$PATH
+aesx keygen -o key
+for part in "${parts[@]}"; do "$part"; done

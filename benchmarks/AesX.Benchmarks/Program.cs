@@ -18,6 +18,7 @@ return args switch
     [Worker.FootprintCommand, string study, string key] => Worker.PrintFootprint(study, key),
     [Interleaving.Command, .. string[] suites] => Interleaving.Run(SuiteConfig.Create(), suites),
     ["check"] => LiveBenchmark.CheckAll(SuiteConfig.Create()),
+    [ManyStreams.Name] => ManyStreams.Run(),
     _ => RunBenchmarkDotNet(args),
 };
 
