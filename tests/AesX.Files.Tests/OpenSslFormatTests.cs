@@ -103,4 +103,15 @@ public sealed class OpenSslFormatTests : IDisposable
         _cipher.TransformCtr(Iv, bytes, bytes);
         return bytes;
     }
+
+    [Fact]
+    public void Base64ThatEndsOnCancellationIsNotCut()
+    {
+        using var cancellation = new CancellationTokenSource();
+        using var cipher = BlockCipher.CreateAes(new byte[16]);
+        var source = new ScriptedStream([.. "AAAAAA"u8]) { AtEnd = cancellation.Cancel };
+        var format = new OpenSslFormat(OpenSslMode.Ctr) { Base64 = true };
+
+        Assert.ThrowsAny<OperationCanceledException>(() => format.Decrypt(cipher, new byte[16], source, Stream.Null, cancellationToken: cancellation.Token));
+    }
 }

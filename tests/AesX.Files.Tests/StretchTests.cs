@@ -32,7 +32,7 @@ public class StretchTests
         var queue = new StretchQueue(threads, budgetKiB: 100);
         using var release = new ManualResetEventSlim();
         ConcurrentBag<int> started = [];
-        Task[] jobs = [.. memories.Select((memory, index) => queue.Run(memory, () =>
+        Task[] jobs = [.. memories.Select((memory, index) => queue.Enqueue(memory, () =>
         {
             started.Add(index);
             release.Wait();
@@ -40,6 +40,7 @@ public class StretchTests
             return new SecretBytes(1);
         }))];
 
+        queue.StartThoseThatFit();
         SpinWait.SpinUntil(() => started.Count >= atOnce, Child.Patience);
         await Task.Delay(50, Token);
         int[] first = [.. started.Order()];
@@ -99,11 +100,12 @@ public class StretchTests
     private static Hold HoldQueue()
     {
         var released = new TaskCompletionSource();
-        StretchQueue.Shared.Run(int.MaxValue, () =>
+        StretchQueue.Shared.Enqueue(int.MaxValue, () =>
         {
             released.Task.Wait();
             return new SecretBytes(1);
         });
+        StretchQueue.Shared.StartThoseThatFit();
         return new Hold(released);
     }
 

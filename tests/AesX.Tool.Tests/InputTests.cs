@@ -82,9 +82,9 @@ public class InputTests : ToolTest
         Prerequisite.Require(File.Exists(path), path);
         using var secret = AesxSecret.FromKey(Convert.FromHexString(Key));
 
-        Outcome outcome = Aesx($"encrypt {path} -o - {WithKey}").AssertDone();
+        Outcome outcome = Shell($"aesx encrypt {path} -o named {WithKey} && echo old >out && aesx encrypt <{path} -o out --force {WithKey}");
 
-        Assert.Empty(outcome.Error);
-        Assert.Equal(Shell($"cat {path}").Output, AesxFile.Decrypt(secret, outcome.Output));
+        Assert.Empty(outcome.AssertDone().Error);
+        Assert.All(["named", "out"], name => Assert.Equal(Shell($"cat {path}").Output, AesxFile.Decrypt(secret, Read(name))));
     }
 }

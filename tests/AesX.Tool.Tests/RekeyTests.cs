@@ -148,6 +148,7 @@ public class RekeyTests : ToolTest
     [Theory]
     [InlineData("echo newer >b; mv b a.aesx")]
     [InlineData("touch a.aesx")]
+    [InlineData("chmod 400 a.aesx")]
     [InlineData("ln a.aesx b")]
     public void AFileThatChangesMeanwhileIsKept(string change)
     {

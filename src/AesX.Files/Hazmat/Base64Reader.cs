@@ -6,7 +6,7 @@ using AesX.Pipelines;
 namespace AesX.Files.Hazmat;
 
 /// <summary>Decodes base64 in any wrapping, also after a byte order mark or in UTF-16 as PowerShell saves it.</summary>
-internal sealed class Base64Reader(Stream source) : ForwardStream
+internal sealed class Base64Reader(Stream source, CancellationToken cancellation) : ForwardStream
 {
     private const int Group = 4, LongestRead = 64 * 1024;
 
@@ -25,7 +25,7 @@ internal sealed class Base64Reader(Stream source) : ForwardStream
 
     public override int Read(Span<byte> buffer)
     {
-        Io.Finish(FillAsync(Io.Blocking()));
+        Io.Finish(FillAsync(Io.Blocking(cancellation)));
         return Drain(buffer);
     }
 

@@ -176,7 +176,7 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         }
         else
         {
-            using Base64Reader? reader = Base64 ? new(transfer.Source) : null;
+            using Base64Reader? reader = Base64 ? new(transfer.Source, transfer.Io.Cancellation) : null;
             await run(transfer with { Source = reader ?? transfer.Source }).ConfigureAwait(false);
         }
     }

@@ -32,9 +32,15 @@ internal sealed class Keyring(SecretBytes secret, Type owner) : IDisposable
 
     public async ValueTask<SecretBytes> StretchAsync(byte[] salt, Argon2Cost cost, Io io)
     {
+        if (OperatingSystem.IsBrowser())
+        {
+            throw new PlatformNotSupportedException("Passphrases need libsodium, which a browser cannot load. Use a key.");
+        }
+
         Entry entry = Join(salt, cost, io.Cancellation);
         try
         {
+            StretchQueue.Shared.StartThoseThatFit();
             return new SecretBytes((await io.WaitAsync(entry.Key).ConfigureAwait(false)).Span);
         }
         finally
@@ -53,6 +59,7 @@ internal sealed class Keyring(SecretBytes secret, Type owner) : IDisposable
         }
     }
 
+    [UnsupportedOSPlatform("browser")]
     private Entry Join(byte[] salt, Argon2Cost cost, CancellationToken cancellation)
     {
         lock (_gate)
@@ -62,9 +69,7 @@ internal sealed class Keyring(SecretBytes secret, Type owner) : IDisposable
             if (entry is null)
             {
                 cancellation.ThrowIfCancellationRequested();
-                entry = OperatingSystem.IsBrowser()
-                    ? throw new PlatformNotSupportedException("Passphrases need libsodium, which a browser cannot load. Use a key.")
-                    : new Entry(salt, cost, Stretch);
+                entry = new Entry(salt, cost, Stretch);
             }
 
             _entries.Remove(entry);
@@ -123,7 +128,7 @@ internal sealed class Keyring(SecretBytes secret, Type owner) : IDisposable
         public Entry(byte[] salt, Argon2Cost cost, Func<Entry, SecretBytes> stretch)
         {
             (Salt, Cost) = (salt, cost);
-            Key = StretchQueue.Shared.Run(cost.MemoryKiB, () => stretch(this));
+            Key = StretchQueue.Shared.Enqueue(cost.MemoryKiB, () => stretch(this));
         }
 
         public byte[] Salt { get; }

@@ -1,4 +1,5 @@
 using System.Runtime.Versioning;
+using AesX.Pipelines;
 
 namespace AesX.Files;
 
@@ -11,7 +12,7 @@ namespace AesX.Files;
 [UnsupportedOSPlatform("browser")]
 internal sealed class StretchQueue(int mostThreads, long budgetKiB)
 {
-    private readonly Lock _gate = new();
+    private readonly object _gate = new();
     private readonly Queue<Job> _waiting = [];
     private int _running;
     private long _usedKiB;
@@ -22,33 +23,50 @@ internal sealed class StretchQueue(int mostThreads, long budgetKiB)
         Math.Min(Argon2Cost.Maximum.MemoryKiB, GC.GetGCMemoryInfo().TotalAvailableMemoryBytes / 4 / 1024));
 
     /// <summary>The task is completed from the stretch's own thread, so a blocking wait for it needs no pool.</summary>
-    public Task<SecretBytes> Run(int memoryKiB, Func<SecretBytes> stretch)
+    public Task<SecretBytes> Enqueue(int memoryKiB, Func<SecretBytes> stretch)
     {
         var job = new Job(memoryKiB, stretch);
         lock (_gate)
         {
             _waiting.Enqueue(job);
-            StartThoseThatFit();
         }
 
         return job.Result.Task;
     }
 
-    private void StartThoseThatFit()
+    /// <summary>Follows <see cref="Enqueue"/>. Hold no lock: where no thread can be had, the caller does the work.</summary>
+    public void StartThoseThatFit()
     {
-        while (_waiting.TryPeek(out Job? next) && (_running == 0 || (_running < mostThreads && _usedKiB + next.MemoryKiB <= budgetKiB)))
+        while (TakeNextIfItFits() is { } job)
         {
-            Job job = _waiting.Dequeue();
+            var thread = new Thread(() =>
+            {
+                Execute(job);
+                StartThoseThatFit();
+            })
+            { IsBackground = true, Name = "AesX Argon2" };
             try
             {
-                new Thread(() => Execute(job)) { IsBackground = true, Name = "AesX Argon2" }.UnsafeStart();
-                (_running, _usedKiB) = (_running + 1, _usedKiB + job.MemoryKiB);
+                thread.UnsafeStart();
             }
-            catch (Exception exception)
+            catch (OutOfMemoryException)
             {
-                job.Result.SetException(exception);
+                // The process may have no more threads.
+                Execute(job);
             }
         }
+    }
+
+    private Job? TakeNextIfItFits()
+    {
+        using Waiting.Held held = Waiting.Lock(_gate);
+        if (!_waiting.TryPeek(out Job? next) || (_running > 0 && (_running == mostThreads || _usedKiB + next.MemoryKiB > budgetKiB)))
+        {
+            return null;
+        }
+
+        (_running, _usedKiB) = (_running + 1, _usedKiB + next.MemoryKiB);
+        return _waiting.Dequeue();
     }
 
     private void Execute(Job job)
@@ -66,11 +84,8 @@ internal sealed class StretchQueue(int mostThreads, long budgetKiB)
             job.Result.SetException(exception);
         }
 
-        lock (_gate)
-        {
-            (_running, _usedKiB) = (_running - 1, _usedKiB - job.MemoryKiB);
-            StartThoseThatFit();
-        }
+        using Waiting.Held held = Waiting.Lock(_gate);
+        (_running, _usedKiB) = (_running - 1, _usedKiB - job.MemoryKiB);
     }
 
     private sealed record Job(int MemoryKiB, Func<SecretBytes> Stretch)

@@ -110,6 +110,8 @@ internal sealed class StreamJob(Dispatcher dispatcher, BlockCipher cipher, byte[
 
         public override int? FixedBatchSize => dispatcher.BufferSize;
 
+        public override bool WaitsForDevice => true;
+
         public override IMemoryOwner<byte> Rent(int length) => dispatcher.Memory.Rent();
 
         public override void Apply(Batch batch)

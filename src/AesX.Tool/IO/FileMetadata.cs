@@ -18,6 +18,11 @@ internal sealed class FileMetadata
         if (OperatingSystem.IsWindows())
         {
             _onWindows = (File.GetAttributes(input.Handle), File.GetCreationTimeUtc(input.Handle));
+            if (_onWindows.Attributes.HasFlag(FileAttributes.ReadOnly))
+            {
+                throw new IOException("It is read-only, and Windows replaces no such file");
+            }
+
             Security = new FileInfo(path).GetAccessControl(AccessControlSections.Access);
         }
         else if (OperatingSystem.IsLinux())

@@ -28,6 +28,9 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
 
     public FileTime Accessed { get; private init; }
 
+    /// <summary>On Unix: when it was last written to, or its links, owner or permissions changed.</summary>
+    public FileTime Changed { get; private init; }
+
     /// <summary>How many names it has.</summary>
     public uint Links { get; private init; }
 
@@ -110,6 +113,7 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
             Length: kind == FileKind.Regular ? BitConverter.ToInt64(status[(linux ? 40 : 96)..]) : null)
         {
             Modified = FileTime.FromUnix(status[(linux ? 112 : 48)..]),
+            Changed = FileTime.FromUnix(status[(linux ? 96 : 64)..]),
             Accessed = FileTime.FromUnix(status[(linux ? 64 : 32)..]),
             Links = linux ? BitConverter.ToUInt32(status[16..]) : BitConverter.ToUInt16(status[6..]),
             Mode = (UnixFileMode)(mode & 0xFFF),

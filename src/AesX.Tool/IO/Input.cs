@@ -11,11 +11,11 @@ internal sealed class Input : IDisposable
     public const string MangledName = "Its name is not valid UTF-8. Rename it";
 
     private readonly Stream _file;
-    private readonly bool _isEmptyRedirection;
+    private readonly bool _isStandard;
 
     private Input(SafeFileHandle handle, string path)
     {
-        (Handle, Name) = (handle, NameOf(path));
+        (Handle, Name, _isStandard) = (handle, NameOf(path), path == Standard);
         Status = FileStatus.Of(handle);
         IsTerminal = Status.Kind == FileKind.Stream && HandleStream.IsTerminal(handle);
         Stream = _file = Status.Kind switch
@@ -24,7 +24,6 @@ internal sealed class Input : IDisposable
             FileKind.Regular => new WatchedFile(handle, Status, Name),
             _ => new HandleStream(handle, Name),
         };
-        _isEmptyRedirection = path == Standard && Length == 0;
     }
 
     /// <summary>As messages show it.</summary>
@@ -39,7 +38,7 @@ internal sealed class Input : IDisposable
     public bool HasChanged => _file is WatchedFile { HasChanged: true };
 
     /// <summary>After reading: whether it is standard input, a pipe or a device, and nothing came from it.</summary>
-    public bool WasEmptyPipe => _isEmptyRedirection || _file is HandleStream { HasRead: false };
+    public bool WasEmptyPipe => _file is HandleStream { HasRead: false } || (_isStandard && _file is WatchedFile { HasRead: false });
 
     /// <summary>It seeks if the file is a regular one.</summary>
     public Stream Stream { get; private set; }

@@ -67,12 +67,20 @@ internal static class Interruption
         }
 
         // Nor does it end a process that was started with the signal ignored, whose work has now been undone.
-        new Thread(() =>
+        var watchdog = new Thread(() =>
         {
             Thread.Sleep(Grace);
             Environment.Exit(exitCode);
         })
-        { IsBackground = true }.UnsafeStart();
+        { IsBackground = true };
+        try
+        {
+            watchdog.UnsafeStart();
+        }
+        catch (OutOfMemoryException)
+        {
+            Environment.Exit(exitCode);
+        }
     }));
 
     // Keeps the lock, so that nothing begins or ends in the moment that the process has left.

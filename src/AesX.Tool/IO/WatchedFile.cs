@@ -14,6 +14,9 @@ internal sealed class WatchedFile(SafeFileHandle handle, FileStatus before, stri
     /// <summary>Whether it had been written to by the time that its end was read.</summary>
     public bool HasChanged { get; private set; }
 
+    /// <summary>Whether any read has returned data.</summary>
+    public bool HasRead { get; private set; }
+
     public override bool CanRead => true;
 
     public override bool CanWrite => false;
@@ -31,6 +34,7 @@ internal sealed class WatchedFile(SafeFileHandle handle, FileStatus before, stri
         try
         {
             int read = _file.Read(buffer);
+            HasRead |= read > 0;
             if (read == 0 && !buffer.IsEmpty)
             {
                 CheckEnd();

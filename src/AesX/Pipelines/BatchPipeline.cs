@@ -29,6 +29,8 @@ internal sealed class BatchPipeline : IDisposable
     private readonly BatchReader _reader;
     private readonly BatchSchedule _schedule;
     private readonly Crew _crew;
+    private readonly Crowding _crowding;
+    private readonly long _started = Stopwatch.GetTimestamp();
     private readonly CancellationTokenSource _stopReading;
     private volatile bool _wasSlow;
     private volatile bool _wantsHelp;
@@ -40,8 +42,9 @@ internal sealed class BatchPipeline : IDisposable
         (_transform, _transfer) = (transform, transfer);
         int workers = CountWorkers(transfer.Threads);
         _reader = new BatchReader(transform, transfer.Source);
-        _schedule = new BatchSchedule(transform, workers + (transform.FixedBatchSize is null ? SpareBatches : 0));
-        _crew = new Crew(workers, WorkAsync, Fail, transfer.Io.IsAsync);
+        _schedule = new BatchSchedule(transform, workers + (transform.WaitsForDevice ? 0 : SpareBatches));
+        _crew = new Crew(WorkAsync, () => _schedule.CanRead, Fail, transfer.Io.IsAsync);
+        _crowding = new Crowding(workers);
         _stopReading = CancellationTokenSource.CreateLinkedTokenSource(transfer.Io.Cancellation);
     }
 
@@ -69,10 +72,9 @@ internal sealed class BatchPipeline : IDisposable
         _stopReading.Dispose();
     }
 
-    // Whoever ends a read or frees a batch comes back to this loop's test, so the last worker stops only at the end.
     private async ValueTask WorkAsync()
     {
-        while (_schedule.TryBeginRead() is { } batch)
+        while (_crew.Running <= _crowding.Workers && _schedule.TryBeginRead() is { } batch)
         {
             await ReadAsync(batch).ConfigureAwait(false);
             if (_transform.IsSerial)
@@ -104,7 +106,7 @@ internal sealed class BatchPipeline : IDisposable
     {
         if (_wantsHelp && _schedule.CanRead)
         {
-            _crew.Invite();
+            _crew.Invite(_crowding.Workers);
         }
     }
 
@@ -129,7 +131,12 @@ internal sealed class BatchPipeline : IDisposable
         {
             if (batch.Failure is null)
             {
+                TimeSpan start = Stopwatch.GetElapsedTime(_started);
                 _transform.Apply(batch);
+                if (!_transform.WaitsForDevice)
+                {
+                    _crowding.Record(batch.InputLength, start, Stopwatch.GetElapsedTime(_started));
+                }
             }
         }
         catch (Exception exception)

@@ -20,6 +20,9 @@ internal abstract class BatchTransform
     /// <summary>The length of every batch but the last. If it is null, a batch is what the source has ready, so that a slow pipe is not held back.</summary>
     public virtual int? FixedBatchSize => null;
 
+    /// <summary>Whether another processor does the work. Then its time says nothing about this one's load.</summary>
+    public virtual bool WaitsForDevice => false;
+
     public abstract int GetMaxOutputLength(int inputLength);
 
     /// <summary>Memory for a batch's input or output.</summary>

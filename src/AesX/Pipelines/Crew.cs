@@ -4,11 +4,11 @@ namespace AesX.Pipelines;
 /// Runs one piece of code on the caller's thread, and on more threads when it asks for help. Each run is a shift,
 /// and the job is over when no shift is running. So help that is slow to arrive holds nothing up.
 /// </summary>
-/// <param name="size">The most shifts at once.</param>
-/// <param name="shift">Works until it can do no more.</param>
+/// <param name="shift">Works until it can do no more, or is not needed.</param>
+/// <param name="isUnfinished">Whether there is more to do. If so, the last shift runs again instead of ending.</param>
 /// <param name="fail">Is told what a shift threw, or that a thread was interrupted.</param>
 /// <param name="isAsync">Whether help comes from the pool. Shifts that block get threads of their own.</param>
-internal sealed class Crew(int size, Func<ValueTask> shift, Action<Exception> fail, bool isAsync)
+internal sealed class Crew(Func<ValueTask> shift, Func<bool> isUnfinished, Action<Exception> fail, bool isAsync)
 {
     private readonly object _gate = new();
     private readonly TaskCompletionSource _over = new();
@@ -18,6 +18,8 @@ internal sealed class Crew(int size, Func<ValueTask> shift, Action<Exception> fa
 
     // An invitation came while everyone seemed busy. A shift that was just then ending runs again, so that it is not lost.
     private bool _isOvertimeWanted;
+
+    public int Running => Volatile.Read(ref _running);
 
     public async ValueTask RunAsync()
     {
@@ -33,10 +35,11 @@ internal sealed class Crew(int size, Func<ValueTask> shift, Action<Exception> fa
     }
 
     /// <summary>Called from a shift. It never waits, and does nothing if no thread can be had.</summary>
-    public void Invite()
+    /// <param name="size">The most shifts that should run at once.</param>
+    public void Invite(int size)
     {
         using Waiting.Held held = Waiting.Lock(_gate);
-        if (_running + _invited == size)
+        if (_running + _invited >= size)
         {
             _isOvertimeWanted = true;
             return;
@@ -133,7 +136,7 @@ internal sealed class Crew(int size, Func<ValueTask> shift, Action<Exception> fa
     private bool TryEndShift(out bool wasLast)
     {
         using Waiting.Held held = Waiting.Lock(_gate);
-        if (_isOvertimeWanted)
+        if (_isOvertimeWanted || (_running == 1 && isUnfinished()))
         {
             (_isOvertimeWanted, wasLast) = (false, false);
             return false;

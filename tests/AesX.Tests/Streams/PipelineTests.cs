@@ -32,23 +32,15 @@ public class PipelineTests
     public async Task TheSourceIsReadWhileAWriteIsHeldUp(bool isAsync)
     {
         int reads = 0, writes = 0;
-        var source = new ScriptedStream(Long) { BeforeRead = () => Interlocked.Increment(ref reads) };
+        var source = new ScriptedStream(Long[..60_000]) { BeforeRead = () => Interlocked.Increment(ref reads) };
         var destination = new ScriptedStream
         {
-            // The header is the first write, so the eighth batch is being read while the seventh waits here.
-            BeforeWrite = () => Assert.True(++writes != 8 || SpinWait.SpinUntil(() => Volatile.Read(ref reads) > 9, Child.Patience)),
+            BeforeWrite = () => Assert.True(++writes != 8 || SpinWait.SpinUntil(() => Volatile.Read(ref reads) > 8, Child.Patience)),
         };
 
-        if (isAsync)
-        {
-            await Cobblestone.EncryptAsync(Key, source, destination, threads: 2, cancellationToken: Token);
-        }
-        else
-        {
-            Cobblestone.Encrypt(Key, source, destination, threads: 2, cancellationToken: Token);
-        }
+        await BatchPipeline.RunAsync(new Copying { OnDevice = true }, new Transfer(source, destination, 2, null, new Io(isAsync, Token)));
 
-        TestData.AssertSame(Long, Cobblestone.Decrypt(Key, destination.Content.ToArray()));
+        TestData.AssertSame(Long.AsSpan(0, 60_000), destination.Content.ToArray());
     }
 
     [Fact]
@@ -84,16 +76,37 @@ public class PipelineTests
         void AwaitHelper()
         {
             // Sleeping here would take the interruption before the pipeline does.
-            while (source.Content.Position > Long.Length / 4 && Volatile.Read(ref helperReads) == 0)
+            while (source.Content.Position > 10_000 && Volatile.Read(ref helperReads) == 0)
             {
                 Thread.Yield();
             }
         }
 
-        Assert.Throws<ThreadInterruptedException>(
-            () => Cobblestone.Encrypt(Key, source, new ScriptedStream { BeforeWrite = AwaitHelper }, threads: 2, cancellationToken: Token));
+        var transfer = new Transfer(source, new ScriptedStream { BeforeWrite = AwaitHelper }, 2, null, Io.Blocking(Token));
+
+        Assert.Throws<ThreadInterruptedException>(() => Io.Finish(BatchPipeline.RunAsync(new Copying { OnDevice = true }, transfer)));
 
         Assert.True(helperReads < 0);
+    }
+
+    [Fact]
+    public void WorkersAreHalvedWhileThreadsArePutAsideAndComeBackAfterwards()
+    {
+        var crowding = new Crowding(most: 4);
+        TimeSpan now = TimeSpan.Zero;
+        int After(int batches, double milliseconds)
+        {
+            for (int batch = 0; batch < batches; batch++)
+            {
+                crowding.Record(bytes: 1000, now, now += TimeSpan.FromMilliseconds(milliseconds));
+            }
+
+            return crowding.Workers;
+        }
+
+        // A slow first call, ordinary variation, and one delay alone change nothing.
+        Assert.Equal([4, 4, 4, 4, 4], (int[])[After(1, 30), After(10, 0.1), After(10, 0.5), After(1, 3), After(1000, 0.1)]);
+        Assert.Equal([2, 1, 1, 2, 4], (int[])[After(2, 3), After(5, 3), After(1000, 0.1), After(1500, 0.1), After(9000, 0.1)]);
     }
 
     [Fact]
@@ -126,8 +139,13 @@ public class PipelineTests
     }
 
     /// <summary>Every batch from the failing one on throws, so only the order decides which is reported.</summary>
-    private sealed class Copying(int failsAt, int slowEvery) : BatchTransform
+    private sealed class Copying(int failsAt = int.MaxValue, int slowEvery = 1) : BatchTransform
     {
+        /// <summary>It keeps every worker, however busy the machine is.</summary>
+        public bool OnDevice { get; init; }
+
+        public override bool WaitsForDevice => OnDevice;
+
         public override int UnitSize => 1;
 
         public override bool Encrypts => true;
@@ -138,7 +156,11 @@ public class PipelineTests
 
         public override void Apply(Batch batch)
         {
-            Thread.Sleep(batch.Number % slowEvery == 1 ? 1 : 0);
+            if (batch.Number % slowEvery == 1)
+            {
+                Thread.Sleep(1);
+            }
+
             batch.Input.CopyTo(batch.Output.Span);
             batch.OutputLength = (int)Math.Clamp(failsAt - batch.Position, 0, batch.InputLength);
             if (batch.OutputLength < batch.InputLength)
