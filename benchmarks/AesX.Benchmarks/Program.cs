@@ -3,9 +3,6 @@ using AesX.Benchmarks.Harness;
 using AesX.Benchmarks.Leaks;
 using AesX.Benchmarks.Report;
 using AesX.Benchmarks.Running;
-using AesX.Benchmarks.Studies;
-using BenchmarkDotNet.Reports;
-using BenchmarkDotNet.Running;
 
 // A report reads the same wherever it was made.
 CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = CultureInfo.InvariantCulture;
@@ -16,15 +13,8 @@ return args switch
     [LeaksCommand.Name, .. string[] options] => LeaksCommand.Run(options),
     [Worker.Command, string study, string plan] => Worker.Run(study, plan),
     [Worker.FootprintCommand, string study, string key] => Worker.PrintFootprint(study, key),
-    [Interleaving.Command, .. string[] suites] => Interleaving.Run(SuiteConfig.Create(), suites),
-    ["check"] => LiveBenchmark.CheckAll(SuiteConfig.Create()),
+    ["ratios", .. string[] suites] => RaceCommands.PrintRatios(suites),
+    ["check"] => RaceCommands.CheckAll(),
     [ManyStreams.Name] => ManyStreams.Run(),
-    _ => RunBenchmarkDotNet(args),
+    _ => SuiteConfig.Run(args),
 };
-
-static int RunBenchmarkDotNet(string[] args)
-{
-    Type[] types = [.. typeof(Program).Assembly.GetExportedTypes().Where(type => LiveBenchmark.IsSuite(type) || type.IsSubclassOf(typeof(Study)))];
-    Summary[] summaries = [.. BenchmarkSwitcher.FromTypes(types).Run(args, SuiteConfig.Create())];
-    return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;
-}

@@ -1,5 +1,5 @@
 using System.Globalization;
-using AesX.Benchmarks.Contenders;
+using AesX.Benchmarks.Cases;
 using AesX.Benchmarks.Report.Sections;
 
 namespace AesX.Benchmarks.Tests;
@@ -8,15 +8,15 @@ public class FormulaTests
 {
     // The last two rows of Adedeji and Famoriji's tables 1 and 2, in KB/s and MB/s.
     [Theory]
-    [InlineData(Work.CbcEncrypt, 128, 2472.97542, 3.0880579)]
-    [InlineData(Work.CbcEncrypt, 192, 2035.16331, 2.64189886)]
-    [InlineData(Work.CbcEncrypt, 256, 1876.02892, 2.43346008)]
-    [InlineData(Work.CbcDecrypt, 128, 2394.43707, 3.00469484)]
-    [InlineData(Work.CbcDecrypt, 192, 1997.57406, 2.59371834)]
-    [InlineData(Work.CbcDecrypt, 256, 1841.88008, 2.3858341)]
-    public void ThePapersTimesGiveItsPublishedRates(Work direction, int keyBits, double averageDataRate, double throughput)
+    [InlineData(false, 128, 2472.97542, 3.0880579)]
+    [InlineData(false, 192, 2035.16331, 2.64189886)]
+    [InlineData(false, 256, 1876.02892, 2.43346008)]
+    [InlineData(true, 128, 2394.43707, 3.00469484)]
+    [InlineData(true, 192, 1997.57406, 2.59371834)]
+    [InlineData(true, 256, 1841.88008, 2.3858341)]
+    public void ThePapersTimesGiveItsPublishedRates(bool decrypts, int keyBits, double averageDataRate, double throughput)
     {
-        var rates = KeySizeRates.Published(direction, keyBits);
+        var rates = KeySizeRates.Published(new Work(Mode.Cbc, Decrypts: decrypts), keyBits);
 
         Assert.Equal(averageDataRate, rates.AverageDataRate!.Value.Value * 1e6, tolerance: 1e-5);
         Assert.Equal(throughput, rates.Throughput!.Value.Value * 1e3, tolerance: 1e-7);
@@ -62,5 +62,14 @@ public class FormulaTests
     {
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
         Assert.Equal(text, Text.Number(value));
+    }
+
+    [Theory]
+    [InlineData(0.003088, "3.09 MB/s")]
+    [InlineData(10.44, "10.4 GB/s")]
+    public void SlowRatesAreInMegabytes(double rate, string text)
+    {
+        CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+        Assert.Equal(text, Text.Rate(rate));
     }
 }

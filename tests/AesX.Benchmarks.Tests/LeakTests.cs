@@ -96,7 +96,7 @@ public sealed class LeakTests
         string[] common = [": key expansion", ": ECB encrypt, 1024 B", ": ECB decrypt, 1024 B", ": CTR"];
         string[] expected =
         [
-            .. from name in portable.Append(aes.Backend).Concat(Contenders.WideBackend.Missing is null ? ["x86-vaes-256", $"x86-vaes-{gcm.Backend[^3..]}"] : [])
+            .. from name in portable.Append(aes.Backend).Concat(Peers.Libraries.OursWithVaes.Absence is null ? ["x86-vaes-256", $"x86-vaes-{gcm.Backend[^3..]}"] : [])
                from work in (string[])[.. common, ": XTS encrypt", ": XTS decrypt", "+portable: GCM encrypt", "+portable: GCM decrypt"]
                select $"AES {name}{work}",
             .. from name in portable.Append(aes512.Backend) from work in common select $"AES-512 {name}{work}",

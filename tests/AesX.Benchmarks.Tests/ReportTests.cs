@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using System.Text.RegularExpressions;
-using AesX.Benchmarks.Contenders;
 using AesX.Benchmarks.Harness;
+using AesX.Benchmarks.Peers;
 using AesX.Benchmarks.Running;
 using AesX.Benchmarks.Studies;
 
@@ -18,6 +18,7 @@ public sealed class ReportTests : IDisposable
     public void Dispose() => _folder.Delete(recursive: true);
 
     [Fact]
+    [Trait("Subset", "WholeReport")]
     public void ADryRunGivesACompleteReport()
     {
         foreach (Study study in Study.All)
@@ -29,24 +30,29 @@ public sealed class ReportTests : IDisposable
         StudyCase[] cases = [.. Study.All.SelectMany(study => study.ListCases()).Where(found => found.Id.Bytes <= Plan.Dry.LargestData)];
         Assert.Equal(cases.Select(found => (found.Id.Key, found.Id.Missing)), results.Select(result => (result.Key, result.Missing)));
         Assert.Equal(results.Count + 1, File.ReadAllLines(PathOf(ReportWriter.CsvName)).Length);
-        Assert.All(cases.Zip(results).Where(pair => pair.Second.Missing is null), pair => Assert.Contains(pair.First.Limit.Backend, pair.Second.Backend));
+        Assert.All(cases.Zip(results).Where(pair => pair.Second is { Missing: null, Subject: "AesX" }), pair => Assert.Contains(pair.First.Limit.Backend, pair.Second.Backend));
         if (Prerequisite.IsStrict)
         {
-            string?[] expected =
-            [
-                ProcessorClass.ThirtyTwoBits.Missing, WideBackend.Missing, "libsodium has AES only as GCM.", "BouncyCastle has no XTS.",
-                OpenSsl.GetCipher("aes-256-gcm-siv") == 0 ? "OpenSSL has GCM-SIV only from version 3.2." : null,
-                ".NET has no CTR.", ".NET has no XTS.", ".NET has no GCM-SIV.", ".NET has no CMAC.",
-            ];
-            Assert.Equal(expected.OfType<string>().Order(), results.Select(result => result.Missing).OfType<string>().Distinct().Order());
+            // CI has every peer and a device, so only what a library or this processor lacks may be missing.
+            string?[] ofThisMachine = [ProcessorClass.ThirtyTwoBits.Missing, Libraries.OursWithVaes.Absence];
+            Assert.All(
+                results.Select(result => result.Missing).Except([null, .. ofThisMachine]),
+                reason => Assert.Matches("^(.NET|BouncyCastle|libsodium|ipsec-mb)( has no [A-Z-]+\\.| has only|'s | needs)", reason));
+
+            // .NET runs on the same version as the peer.
+            Assert.Single(results.Select(result => Regex.Match(result.Backend ?? "", @"OpenSSL [\d.]+").Value).Except([""]));
         }
 
         string html = File.ReadAllText(PathOf(ReportWriter.HtmlName)), markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));
         string[] pictures = [.. Regex.Matches(markdown, @"\]\((plots/[^)]+)\)").Select(match => match.Groups[1].Value)];
-        Assert.Equal(24, pictures.Length);
+        Assert.Equal(35, pictures.Length);
+        Assert.Equal("plots/peers-heat-map.png", pictures[0]);
         Assert.All(pictures, picture => Assert.Contains($"src=\"data:image/png;base64,{Convert.ToBase64String(File.ReadAllBytes(PathOf(picture)))}\"", html));
         Assert.DoesNotMatch("(src|href)=\"(?!data:|#)", html);
-        Assert.Equal(Regex.Count(markdown, @"(?m)^\| --- "), Regex.Count(html, "<table>"));
+        Assert.Equal(ReportBuilder.Build(Runs).Blocks.Count(block => block.Markdown.StartsWith('|')), Regex.Count(html, "<table>"));
+        Assert.Contains("<details><summary>", html);
+        Assert.DoesNotContain("Bytes allocated", markdown);
+        Assert.All(Regex.Matches(html, "href=\"#([^\"]+)"), link => Assert.Contains($" id=\"{link.Groups[1].Value}\"", html));
         Assert.All(ReportBuilder.Sections, section => Assert.Contains($"<h2 id=\"{section.Anchor}\">", html));
         Assert.DoesNotMatch(@"NaN|Infinity|∞|Not run|\*\*Holds|\*\*Does not hold", markdown);
     }
@@ -67,16 +73,19 @@ public sealed class ReportTests : IDisposable
     }
 
     [Fact]
+    [Trait("Subset", "WholeReport")]
     public void WhatTheMachineLacksIsARowWithItsReason()
     {
         Prerequisite.Linux();
         (_variables["OCL_ICD_VENDORS"], _variables["CUDA_VISIBLE_DEVICES"], _variables["AESX_OPENSSL"]) = (PathOf("nothing"), "-1", PathOf("nothing"));
+        (_variables["AESX_GCRYPT"], _variables["AESX_IPSEC_MB"]) = (PathOf("nothing"), PathOf("nothing"));
         (_variables["DOTNET_EnableAES"], _variables["DOTNET_EnableArm64Aes"], _variables["DOTNET_PROCESSOR_COUNT"]) = ("0", "0", "1");
 
         Report("--dry", "--study", "heterogeneous", "--study", "co-design", "--study", "peers", "--study", "multicore").AssertDone();
 
         string markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));
-        Assert.All(["| No GPU was found", "| The libcrypto that AESX", "| The processor has no AES instructions. |", "| needs a second core |"], reason => Assert.Contains(reason, markdown));
+        Assert.All(["libcrypto", "libgcrypt", "ipsec-mb"], library => Assert.Contains($"| The {library} that AESX", markdown));
+        Assert.All(["| No GPU was found", "| The processor has no AES instructions. |", "| needs a second core |"], reason => Assert.Contains(reason, markdown));
     }
 
     [Fact]

@@ -1,5 +1,5 @@
-using AesX.Benchmarks.Contenders;
 using AesX.Benchmarks.Gpu;
+using AesX.Benchmarks.Peers;
 using AesX.Benchmarks.Report.Sections;
 using AesX.Benchmarks.Studies;
 
@@ -28,9 +28,9 @@ public class VerdictTests
         ("heterogeneous", "CPU and GPU together", result => If(result.Subject == Route.Hybrid.Name())),
         ("co-design", "SubBytes is the costliest", result => -If(result.Subject == "SubBytes")),
         ("co-design", "SubBytes in hardware", result => If(result.Subject == CoDesignStudy.HardwareSubBytes)),
-        ("peers", "AesX beats .NET", result => If(result.Subject == PeerModes.Ours)),
-        ("peers", "AesX keeps up", result => If(result.Subject == PeerModes.Ours)),
-        ("peers", "AesX with VAES beats", result => If(result.Subject == PeerModes.OursWithVaes)),
+        ("peers", "AesX beats .NET", result => If(result.Subject == Libraries.Ours.Name)),
+        ("peers", "AesX beats every peer", result => If(result.Subject == Libraries.Ours.Name)),
+        ("peers", "AesX with VAES beats", result => If(result.Subject == Libraries.OursWithVaes.Name)),
     ];
 
     public static TheoryData<string> Statements => [.. Claims.Select(claim => claim.Claim)];
@@ -63,6 +63,14 @@ public class VerdictTests
         Assert.DoesNotMatch(@"(?m)^\|.*GPU", page.ToString());
     }
 
+    [Fact]
+    public void TheRatioIsToWhicheverPeerIsFastest()
+    {
+        var data = new StudyData(MadeUpRun.Create(result => result.Subject == (result.Bytes == 64 ? "libgcrypt" : "libsodium") ? 0.5 : 1), "peers");
+
+        Assert.All([64, 100], bytes => Assert.Equal(0.5, PeersSection.OverBest(data, "AES-256-GCM encryption", "AesX", bytes)?.Value));
+    }
+
     // An import may hold any part of a study.
     [Theory]
     [InlineData(1, true)]
@@ -82,8 +90,10 @@ public class VerdictTests
                 : [.. whole.Measurements.Where((_, index) => index % period == 0)],
         };
 
-        string markdown = ReportBuilder.Build([holed]).ToString();
+        Page report = ReportBuilder.Build([holed]);
+        string markdown = report.ToString();
 
+        Assert.All(report.Figures.Values, draw => Assert.NotEmpty(draw()));
         Assert.Equal(hasReasons, markdown.Contains(@"| Not \| \<b\>here\</b\>. |", StringComparison.Ordinal));
         Assert.Contains("not measured", markdown);
         Assert.DoesNotMatch(@"NaN|Infinity|∞|\| 0 \(|\| 0\.0+ \|", markdown);

@@ -27,6 +27,10 @@ public sealed record Measurement(string Study, string Work, string Subject, long
     /// <summary>The time of a call, in each sample.</summary>
     public IReadOnlyList<double> Nanoseconds { get; init; } = [];
 
+    /// <summary>Whether it took turns with its rivals, so that their samples pair up by index.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public bool IsInterleaved { get; init; }
+
     /// <summary>The whole process's CPU time for a call, in each of several samples.</summary>
     public IReadOnlyList<double>? CpuNanoseconds { get; init; }
 

@@ -1,56 +1,67 @@
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
 using System.Runtime.Intrinsics.X86;
-using BenchmarkDotNet.Configs;
+using AesX.Benchmarks.Cases;
+using AesX.Benchmarks.Peers;
 using BenchmarkDotNet.Jobs;
 
 namespace AesX.Benchmarks.Harness;
 
-/// <summary>Settings that hide instruction sets from .NET and OpenSSL. They limit this processor; they do not imitate another.</summary>
+/// <summary>Settings that hide instruction sets from .NET and from every peer. They limit this processor; they do not imitate another.</summary>
 /// <param name="Id">The job's name.</param>
 /// <param name="Description">What is left.</param>
 /// <param name="Settings">Environment variables, as NAME=VALUE with spaces between.</param>
+/// <param name="Hidden">What the peers must do without.</param>
 /// <param name="Backend">What the name of AesX's back end must contain.</param>
 /// <param name="IsInEffect">Whether this process is so limited.</param>
-internal sealed record ProcessorClass(string Id, string Description, string Settings, string Backend, Func<bool> IsInEffect)
+internal sealed record ProcessorClass(string Id, string Description, string Settings, Features Hidden, string Backend, Func<bool> IsInEffect)
 {
     private const string Variable = "AESX_BENCHMARK_CLASS";
     private const string NoAvx = "DOTNET_EnableAVX=0 DOTNET_EnableGFNI=0";
-    private const string NoAes = $"{NoAvx} DOTNET_EnableAES=0 DOTNET_EnableArm64Aes=0 OPENSSL_ia32cap=~0x200000200000000 OPENSSL_armcap=1";
-    private const string NoProfile = "DOTNET_TieredPGO=0";
+    private const string NoAes = $"{NoAvx} DOTNET_EnableAES=0 DOTNET_EnableArm64Aes=0 OPENSSL_armcap=1";
+    private const Features AfterAvx2 = Features.Avx512 | Features.Vaes, AfterAvx = AfterAvx2 | Features.Avx2;
+    private const Features AfterAes = AfterAvx | Features.Avx, FromAes = AfterAes | Features.Aes;
     private const long HeapLimit = 1_000_000_000;
 
-    public static ProcessorClass Native { get; } = new("Native", "no limit", "", "", () => true);
+    public static ProcessorClass Native { get; } = new("Native", "no limit", "", Features.None, "", () => true);
 
     public static ProcessorClass WithoutGfni { get; } = new(
-        "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0", "x86-aesni", () => Avx2.IsSupported && !Avx512F.IsSupported && !Gfni.IsSupported)
+        "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0", AfterAvx2, "x86-aesni",
+        () => Avx2.IsSupported && !Avx512F.IsSupported && !Gfni.IsSupported)
     {
         Missing = Avx2.IsSupported && Aes.IsSupported ? null : "The processor lacks AVX2 or AES-NI.",
     };
 
-    /// <summary>Without AVX2 the carry-less multiply has 128 bits, as on x86 before Ice Lake and Zen 3.</summary>
-    public static ProcessorClass WithNarrowMultiply { get; } = new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", "-aes", () => !Avx2.IsSupported);
+    /// <summary>VAES then has 256 bits, as on Zen 3.</summary>
+    public static ProcessorClass WithoutAvx512 { get; } = new("NoAvx512", "no AVX-512", "DOTNET_EnableAVX512=0", Features.Avx512, "", () => !Avx512F.IsSupported)
+    {
+        Missing = Avx512F.IsSupported ? null : "The processor has no AVX-512 to hide.",
+    };
 
-    public static ProcessorClass WithoutAvx { get; } = new("NoAvx", "SSE and AES-NI", NoAvx, "x86-aesni", () => !Avx.IsSupported)
+    /// <summary>Without AVX2 the carry-less multiply has 128 bits, as on x86 before Ice Lake and Zen 3.</summary>
+    public static ProcessorClass WithNarrowMultiply { get; } = new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", AfterAvx, "-aes", () => !Avx2.IsSupported);
+
+    public static ProcessorClass WithoutAvx { get; } = new("NoAvx", "SSE and AES-NI", NoAvx, AfterAes, "x86-aesni", () => !Avx.IsSupported)
     {
         Missing = Aes.IsSupported ? null : "The processor lacks AES-NI.",
     };
 
-    public static ProcessorClass WithoutAes { get; } = new("NoAes", "128-bit vectors, no AES", NoAes, "portable-128", () => !Avx.IsSupported)
+    public static ProcessorClass WithoutAes { get; } = new("NoAes", "128-bit vectors, no AES", NoAes, FromAes, "portable-128", () => !Avx.IsSupported)
     {
         Missing = Vector128.IsHardwareAccelerated ? null : "The runtime has no vector instructions here.",
     };
 
-    public static ProcessorClass WithoutSimd { get; } = new("NoSimd", "no vectors", "DOTNET_EnableHWIntrinsic=0", "portable-64", () => !Vector128.IsHardwareAccelerated);
+    public static ProcessorClass WithoutSimd { get; } = new(
+        "NoSimd", "no vectors", "DOTNET_EnableHWIntrinsic=0 OPENSSL_armcap=0", FromAes | Features.Vectors, "portable-64", () => !Vector128.IsHardwareAccelerated);
 
     public static ProcessorClass Smallest { get; } = new(
-        "Smallest", "no AES, 1 core, 1 GB heap", $"{NoAes} DOTNET_PROCESSOR_COUNT=1 DOTNET_GCHeapHardLimit={HeapLimit:X}", "portable",
+        "Smallest", "no AES, 1 core, 1 GB heap", $"{NoAes} DOTNET_PROCESSOR_COUNT=1 DOTNET_GCHeapHardLimit={HeapLimit:X}", FromAes, "portable",
         () => Environment.ProcessorCount == 1 && GC.GetGCMemoryInfo().TotalAvailableMemoryBytes <= HeapLimit * 1.01)
     {
         HasOneCore = true,
     };
 
-    public static ProcessorClass ThirtyTwoBits { get; } = new("Bits32", "32-bit, no AES", NoAes, "portable", () => RuntimeInformation.ProcessArchitecture == Architecture.X86)
+    public static ProcessorClass ThirtyTwoBits { get; } = new("Bits32", "32-bit, no AES", NoAes, FromAes, "portable", () => RuntimeInformation.ProcessArchitecture == Architecture.X86)
     {
         Host = Environment.Is64BitProcess ? SelfProcess.Find32BitHost() : null,
         Missing = !Environment.Is64BitProcess && X86Base.IsSupported || SelfProcess.Find32BitHost() is not null
@@ -58,13 +69,8 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
             : "No 32-bit x86 runtime can run this build. .NET has one only for Windows.",
     };
 
-    /// <summary>For two back ends in one process. The JIT would inline whichever it met first, which a program with one never notices.</summary>
-    public static ProcessorClass Unprofiled { get; } = Native with { Id = "NoPgo", Settings = NoProfile };
-
-    public static ProcessorClass UnprofiledWithoutGfni { get; } = WithoutGfni with { Id = "NoPgoNoGfni", Settings = $"{WithoutGfni.Settings} {NoProfile}", Backend = "x86-" };
-
     public static IReadOnlyList<ProcessorClass> All { get; } =
-        [Native, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutSimd, Smallest, ThirtyTwoBits, Unprofiled, UnprofiledWithoutGfni];
+        [Native, WithoutAvx512, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutSimd, Smallest, ThirtyTwoBits];
 
     /// <summary>The class that this process was started for.</summary>
     public static ProcessorClass Current => All.SingleOrDefault(limit => limit.Id == Environment.GetEnvironmentVariable(Variable)) ?? Native;
@@ -78,34 +84,17 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     public string? Host { get; private init; }
 
     public IEnumerable<EnvironmentVariable> Variables =>
-        from setting in $"{Variable}={Id} {Settings}".Split(' ', StringSplitOptions.RemoveEmptyEntries)
+        from setting in $"{Variable}={Id} {Settings} {(Hidden == 0 ? "" : $"OPENSSL_ia32cap={OpenSslPeer.Mask(Hidden)}")}".Split(' ', StringSplitOptions.RemoveEmptyEntries)
         let parts = setting.Split('=')
         select new EnvironmentVariable(parts[0], parts[1]);
 
     /// <summary>A runtime that ignored a switch would otherwise have the wrong code timed under the job's name.</summary>
-    public static void Confirm(string backend)
+    public static void Confirm()
     {
-        Console.WriteLine($"// AesX back end: {backend}");
+        string backend = Libraries.Ours.Describe(new Work(Mode.Ecb));
         if (!Current.IsInEffect() || !backend.Contains(Current.Backend, StringComparison.Ordinal))
         {
             throw new InvalidOperationException($"The limit '{Current.Description}' is not in effect. The back end is {backend}.");
         }
     }
-
-    public Job ToJob() => SuiteConfig.BaseJob.WithEnvironmentVariables([.. Variables]).WithId(Id);
-
-    /// <summary>Adds a job for each class that BenchmarkDotNet can start here.</summary>
-    internal abstract class Jobs : ManualConfig
-    {
-        protected Jobs(params IEnumerable<ProcessorClass> classes) =>
-            AddJob([.. classes.Where(limit => limit is { Missing: null, Host: null }).Select(limit => limit.ToJob())]);
-    }
-
-    internal sealed class WithAndWithoutGfniConfig() : Jobs(Native, WithoutGfni);
-
-    internal sealed class BothWidthsConfig() : Jobs(Unprofiled, UnprofiledWithoutGfni);
-
-    internal sealed class WideAndNarrowMultiplyConfig() : Jobs(Native, WithNarrowMultiply);
-
-    internal sealed class WithoutAesConfig() : Jobs(WithoutAes);
 }

@@ -31,7 +31,7 @@ internal sealed class RateColumn(string name, string legend, Func<IReadOnlyColle
 
     public UnitType UnitType => UnitType.Dimensionless;
 
-    public bool IsAvailable(Summary summary) => !spansSizes || summary.BenchmarksCases.Any(row => CaseOf(row) is not null);
+    public bool IsAvailable(Summary summary) => true;
 
     public bool IsDefault(Summary summary, BenchmarkCase benchmarkCase) => false;
 
@@ -41,15 +41,15 @@ internal sealed class RateColumn(string name, string legend, Func<IReadOnlyColle
         [
             .. from row in summary.BenchmarksCases
                where row == benchmarkCase || (spansSizes && DifferOnlyInSize(row, benchmarkCase))
-               select ((double)(CaseOf(row)?.Id.Bytes ?? row.Parameters["Bytes"] as int? ?? 0), summary[row]?.ResultStatistics?.Mean ?? 0),
+               select ((double)CaseOf(row).Id.Bytes, summary[row]?.ResultStatistics?.Mean ?? 0),
         ];
         return messages.All(message => message is { Size: > 0, Time: > 0 }) ? formula(messages).ToString("0.000", CultureInfo.InvariantCulture) : "NA";
     }
 
     public string GetValue(Summary summary, BenchmarkCase benchmarkCase, SummaryStyle style) => GetValue(summary, benchmarkCase);
 
-    private static StudyCase? CaseOf(BenchmarkCase row) => row.Parameters[nameof(Study.Case)] as StudyCase;
+    public static StudyCase CaseOf(BenchmarkCase row) => (StudyCase)row.Parameters[nameof(Study.Case)];
 
     private static bool DifferOnlyInSize(BenchmarkCase left, BenchmarkCase right) =>
-        left.Job.DisplayInfo == right.Job.DisplayInfo && CaseOf(left) is { } one && CaseOf(right) is { } other && (one.Id with { Bytes = other.Id.Bytes }).Key == other.Id.Key;
+        left.Job.DisplayInfo == right.Job.DisplayInfo && (CaseOf(left).Id with { Bytes = CaseOf(right).Id.Bytes }).Key == CaseOf(right).Id.Key;
 }

@@ -1,37 +1,34 @@
-using AesX.Benchmarks.Contenders;
+using AesX.Benchmarks.Studies;
 using BenchmarkDotNet.Configs;
 using BenchmarkDotNet.Diagnosers;
 using BenchmarkDotNet.Filters;
 using BenchmarkDotNet.Jobs;
 using BenchmarkDotNet.Reports;
+using BenchmarkDotNet.Running;
 using Perfolizer.Horology;
 
 namespace AesX.Benchmarks.Harness;
 
+/// <summary>Runs any case of the catalogue by BenchmarkDotNet's own arguments.</summary>
 internal static class SuiteConfig
 {
-    /// <summary>The category of benchmarks that need OpenSSL's library.</summary>
-    public const string NeedsOpenSsl = "OpenSSL";
-
-    public const string NeedsVaes = "VAES";
-
     /// <summary>Short iterations keep a benchmark close in time to its peer, which matters on a shared machine.</summary>
-    public static Job BaseJob => Job.Default.WithIterationTime(TimeInterval.FromMilliseconds(100)).WithMaxIterationCount(20).WithMinIterationCount(10);
+    private static Job BaseJob => Job.Default.WithIterationTime(TimeInterval.FromMilliseconds(100)).WithMaxIterationCount(20).WithMinIterationCount(10);
 
-    public static IConfig Create()
+    public static int Run(string[] arguments)
     {
-        if (!Interleaving.IsChild)
-        {
-            Console.WriteLine($"// The OpenSSL peer: {OpenSsl.Description}");
-        }
-
-        return DefaultConfig.Instance
+        ProcessorClass[] limits = [.. ProcessorClass.All.Where(limit => limit is { Missing: null, Host: null } && limit != ProcessorClass.Native)];
+        bool HasItsJob(BenchmarkCase benchmark) => RateColumn.CaseOf(benchmark) is { Id.Missing: null } found &&
+            found.Limit == (Array.Find(limits, limit => limit.Id == benchmark.Job.Id) ?? ProcessorClass.Native);
+        IConfig config = DefaultConfig.Instance
             .AddJob(BaseJob.AsDefault())
+            .AddJob(limits.Select(limit => BaseJob.WithEnvironmentVariables([.. limit.Variables]).WithId(limit.Id)).ToArray())
+            .AddFilter(new SimpleFilter(HasItsJob))
             .AddDiagnoser(new MemoryDiagnoser(new MemoryDiagnoserConfig(displayGenColumns: false)))
             .AddColumn(RateColumn.OfOneRow, RateColumn.Throughput, RateColumn.AverageDataRate)
             .WithSummaryStyle(SummaryStyle.Default.WithMaxParameterColumnWidth(100))
-            .HideColumns("EnvironmentVariables", "Alloc Ratio")
-            .AddFilter(new SimpleFilter(benchmark => OpenSsl.Missing is null || !benchmark.Descriptor.HasCategory(NeedsOpenSsl)))
-            .AddFilter(new SimpleFilter(benchmark => !benchmark.Descriptor.HasCategory(NeedsVaes) || WideBackend.Missing is null));
+            .HideColumns("EnvironmentVariables");
+        Summary[] summaries = [.. BenchmarkSwitcher.FromTypes([.. Study.Catalogue.Select(study => study.GetType())]).Run(arguments, config)];
+        return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;
     }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using ScottPlot;
 using ScottPlot.TickGenerators;
 
@@ -21,10 +22,14 @@ internal sealed record Chart(string Title, string XLabel, string YLabel, IReadOn
     private static readonly MarkerShape[] Markers =
         [MarkerShape.FilledCircle, MarkerShape.FilledSquare, MarkerShape.FilledTriangleUp, MarkerShape.FilledDiamond, MarkerShape.FilledTriangleDown];
 
+    public static bool CanDraw => NativeLibrary.TryLoad("libSkiaSharp", typeof(SkiaSharp.SKBitmap).Assembly, null, out _);
+
     public bool IsLogarithmic { get; init; }
 
     /// <summary>A value to mark with a line, such as the 1 of a ratio.</summary>
     public double? Level { get; init; }
+
+    public static void UsePlainFont(Plot plot) => plot.Font.Set(Array.Find(PlainFonts, SkiaSharp.SKFontManager.Default.FontFamilies.Contains) ?? Fonts.Default);
 
     /// <summary>Lines over sizes on a logarithmic axis.</summary>
     public byte[] DrawLines(IReadOnlyList<long> sizes)
@@ -136,7 +141,7 @@ internal sealed record Chart(string Title, string XLabel, string YLabel, IReadOn
             plot.HideLegend();
         }
 
-        plot.Font.Set(Array.Find(PlainFonts, SkiaSharp.SKFontManager.Default.FontFamilies.Contains) ?? Fonts.Default);
+        UsePlainFont(plot);
         plot.Legend.OutlineWidth = 0;
         plot.Legend.ShadowColor = Colors.Transparent;
         return plot.GetImageBytes(Width, Height, ImageFormat.Png);

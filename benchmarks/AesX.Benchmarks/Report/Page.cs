@@ -1,22 +1,32 @@
-using System.Text;
-
 namespace AesX.Benchmarks.Report;
 
 /// <summary>Markdown and its pictures.</summary>
 /// <param name="figurePrefix">Sets these pictures' names apart from those of other pages.</param>
 internal sealed class Page(string figurePrefix = "")
 {
-    private readonly StringBuilder _markdown = new();
+    private const int LongestOpenTable = 6;
 
-    /// <summary>By relative path.</summary>
-    public Dictionary<string, byte[]> Figures { get; } = [];
+    public List<Block> Blocks { get; } = [];
+
+    /// <summary>How to draw each, by relative path.</summary>
+    public Dictionary<string, Func<byte[]>> Figures { get; } = [];
 
     public void Heading(int level, string text) => Paragraph($"{new string('#', level)} {text}");
 
-    public void Paragraph(string text) => _markdown.Append(text).Append("\n\n");
+    public void Paragraph(string text) => Blocks.Add(new(text));
 
-    public void Table(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows) =>
-        Paragraph(string.Join('\n', ((IEnumerable<string>[])[headings, headings.Select(_ => "---"), .. rows]).Select(cells => $"| {string.Join(" | ", cells)} |")));
+    /// <summary>A detail, which only the HTML has. There a long one is folded away.</summary>
+    public void Table(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows)
+    {
+        int count = rows.Count();
+        string? fold = count > LongestOpenTable ? $"{count} rows: {string.Join(", ", headings.Where(heading => heading.Length > 0).Take(4))}, …" : null;
+        Blocks.Add(new(FormatTable(headings, rows), IsDetail: true, fold));
+    }
+
+    /// <summary>A remark on such a table.</summary>
+    public void Footnote(string text) => Blocks.Add(new(text, IsDetail: true));
+
+    public void SummaryTable(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows) => Paragraph(FormatTable(headings, rows));
 
     public void Lines(string name, Chart chart, IReadOnlyList<long> sizes) => Plot(name, chart, () => chart.DrawLines(sizes));
 
@@ -25,12 +35,12 @@ internal sealed class Page(string figurePrefix = "")
     public void Picture(string name, string description, Func<byte[]> draw)
     {
         string path = $"{ReportWriter.FigureFolder}/{figurePrefix}{name}.png";
-        try
+        if (Chart.CanDraw)
         {
-            Figures.Add(path, draw());
+            Figures.Add(path, draw);
             Paragraph($"![{Text.Literal(description)}]({path})");
         }
-        catch (Exception exception) when (exception is DllNotFoundException or TypeInitializationException or BadImageFormatException)
+        else
         {
             Paragraph($"A picture is missing, because the drawing library does not load here: {Text.Literal(description)}.");
         }
@@ -38,11 +48,17 @@ internal sealed class Page(string figurePrefix = "")
 
     public void Append(Page other)
     {
-        _markdown.Append(other._markdown);
+        Blocks.AddRange(other.Blocks);
         other.Figures.ToList().ForEach(figure => Figures.Add(figure.Key, figure.Value));
     }
 
-    public override string ToString() => _markdown.ToString().TrimEnd() + "\n";
+    public override string ToString() => string.Join("\n\n", Blocks.Select(block => block.Markdown)) + "\n";
+
+    /// <summary>Without the details, which the CSV has too.</summary>
+    public string ToSummary() => string.Join("\n\n", Blocks.Where(block => !block.IsDetail).Select(block => block.Markdown)) + "\n";
+
+    private static string FormatTable(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows) =>
+        string.Join('\n', ((IEnumerable<string>[])[headings, headings.Select(_ => "---"), .. rows]).Select(cells => $"| {string.Join(" | ", cells)} |"));
 
     // With nothing of ours to show, the table of what was not measured says why.
     private void Plot(string name, Chart chart, Func<byte[]> draw)
@@ -52,4 +68,9 @@ internal sealed class Page(string figurePrefix = "")
             Picture(name, chart.Title, draw);
         }
     }
+
+    /// <param name="Markdown">A heading, a paragraph or a table.</param>
+    /// <param name="IsDetail">Whether the summary leaves it out.</param>
+    /// <param name="Fold">What stands for it until it is opened, or null if it is always shown.</param>
+    internal sealed record Block(string Markdown, bool IsDetail = false, string? Fold = null);
 }

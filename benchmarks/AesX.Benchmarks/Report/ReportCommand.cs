@@ -1,4 +1,6 @@
 using System.CommandLine;
+using AesX.Benchmarks.Cases;
+using AesX.Benchmarks.Peers;
 using AesX.Benchmarks.Results;
 using AesX.Benchmarks.Running;
 using AesX.Benchmarks.Studies;
@@ -63,7 +65,8 @@ internal static class ReportCommand
         string[] names = parsed.GetValue(Studies)!;
         var machine = Machine.Describe();
         var date = DateOnly.FromDateTime(DateTime.UtcNow);
-        var coordinator = new Coordinator(plan, new Journal(directory, $"{plan.Name} run on {machine} with {Contenders.OpenSsl.Description}"));
+        IEnumerable<string> peers = Libraries.Others.Select(peer => peer.Absence ?? peer.Describe(new Work(Mode.Gcm)));
+        var coordinator = new Coordinator(plan, new Journal(directory, $"{plan.Name} run on {machine} with {string.Join("; ", peers)}"));
         IReadOnlyList<Measurement> measurements = coordinator.Measure([.. Study.All.Where(study => names.Length == 0 || names.Contains(study.Name))]);
 
         string[] measured = [.. measurements.Select(result => result.Study).Distinct()];

@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Net;
 using AesX.Benchmarks.Results;
 using CsvHelper;
 using CsvHelper.Configuration;
@@ -9,7 +10,7 @@ using Markdig.Syntax.Inlines;
 
 namespace AesX.Benchmarks.Report;
 
-/// <summary>Writes the numbers, the Markdown, and the same as one HTML file.</summary>
+/// <summary>Writes the numbers, a summary in Markdown, and everything as one HTML file.</summary>
 internal static class ReportWriter
 {
     public const string HtmlName = "index.html", MarkdownName = "README.md", JsonName = "results.json", CsvName = "results.csv", FigureFolder = "plots";
@@ -21,6 +22,7 @@ internal static class ReportWriter
         th, td { border: 1px solid #d1d9e0; padding: .3rem .6rem; text-align: left; }
         th, tr:nth-child(even) { background: #f6f8fa; }
         img { max-width: 100%; }
+        summary { cursor: pointer; color: #0969da; font-size: 14px; margin: .6rem 0; }
         """;
 
     private static readonly string[] OwnNames = [HtmlName, MarkdownName, CsvName, JsonName];
@@ -45,22 +47,28 @@ internal static class ReportWriter
         WriteCsv(Path.Combine(directory, CsvName), runs);
         Page page = ReportBuilder.Build(runs);
         Directory.CreateDirectory(Path.Combine(directory, FigureFolder));
-        foreach ((string path, byte[] picture) in page.Figures)
+        foreach ((string path, Func<byte[]> draw) in page.Figures)
         {
-            File.WriteAllBytes(Path.Combine(directory, path), picture);
+            File.WriteAllBytes(Path.Combine(directory, path), draw());
         }
 
-        File.WriteAllText(Path.Combine(directory, MarkdownName), page.ToString());
-        File.WriteAllText(Path.Combine(directory, HtmlName), ToHtml(page));
+        File.WriteAllText(Path.Combine(directory, MarkdownName), page.ToSummary());
+        File.WriteAllText(Path.Combine(directory, HtmlName), ToHtml(page, directory));
     }
 
-    private static string ToHtml(Page page)
+    private static string ToHtml(Page page, string directory)
     {
         MarkdownPipeline pipeline = new MarkdownPipelineBuilder().UsePipeTables().UseAutoIdentifiers(AutoIdentifierOptions.GitHub).DisableHtml().Build();
-        MarkdownDocument document = Markdown.Parse(page.ToString(), pipeline);
-        foreach (LinkInline image in document.Descendants<LinkInline>().Where(link => link.IsImage))
+        string Render(Page.Block block)
         {
-            image.Url = $"data:image/png;base64,{Convert.ToBase64String(page.Figures[image.Url!])}";
+            MarkdownDocument document = Markdown.Parse(block.Markdown, pipeline);
+            foreach (LinkInline image in document.Descendants<LinkInline>().Where(link => link.IsImage))
+            {
+                image.Url = $"data:image/png;base64,{Convert.ToBase64String(File.ReadAllBytes(Path.Combine(directory, image.Url!)))}";
+            }
+
+            string html = document.ToHtml(pipeline);
+            return block.Fold is null ? html : $"<details><summary>{WebUtility.HtmlEncode(Markdown.ToPlainText(block.Fold).Trim())}</summary>\n{html}</details>\n";
         }
 
         return $"""
@@ -72,7 +80,7 @@ internal static class ReportWriter
             <style>
             {Style}
             </style>
-            {document.ToHtml(pipeline)}</html>
+            {string.Concat(page.Blocks.Select(Render))}</html>
 
             """;
     }

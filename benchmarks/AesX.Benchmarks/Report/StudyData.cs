@@ -24,6 +24,12 @@ internal static class Measurements
     /// <summary>In GB/s.</summary>
     public static Estimate? Rate(this Measurement? result) => (Estimate?)(double?)result?.Bytes / result.Time();
 
+    /// <summary>Rivals that took turns are compared round by round, which cancels the machine's drift.</summary>
+    public static Estimate? SpeedOver(this Measurement? own, Measurement? rival) =>
+        own is { IsInterleaved: true } && rival is { IsInterleaved: true } && own.Nanoseconds.Count == rival.Nanoseconds.Count
+            ? Estimate.Of([.. rival.Nanoseconds.Zip(own.Nanoseconds, (theirs, ours) => theirs / ours)])
+            : rival.Time() / own.Time();
+
     public static Estimate? CpuSecondsPerGB(this Measurement? result) => Estimate.Of(result?.CpuNanoseconds) / (double?)result?.Bytes;
 
     public static Estimate? JoulesPerGB(this Measurement? result) => Estimate.Of(result?.Joules) * 1e9 / (double?)result?.Bytes;

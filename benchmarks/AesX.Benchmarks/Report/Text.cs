@@ -16,6 +16,9 @@ internal static partial class Text
     public static string WithBar(Estimate? value, string unit = "") =>
         value is { } known && Number(known.Low) != Number(known.High) ? $"{Value(known, unit)} ({Number(known.Low)}–{Number(known.High)})" : Value(value, unit);
 
+    /// <summary>From GB/s. A slow rate is easier to read in MB/s.</summary>
+    public static string Rate(Estimate? rate) => rate?.Value < 1 ? WithBar(1000 * rate, " MB/s") : WithBar(rate, " GB/s");
+
     /// <summary>The least and the greatest.</summary>
     public static string Range(IEnumerable<Estimate?> values, string unit = "") =>
         values.OfType<Estimate>().Select(value => value.Value).Order().ToArray() is [double least, ..] and [.., double greatest]

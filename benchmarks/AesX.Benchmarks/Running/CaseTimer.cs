@@ -20,8 +20,6 @@ public class CaseTimer
     /// <summary>A slow call gets fewer samples, and a very slow one has its resources read only once.</summary>
     private static readonly TimeSpan Slow = TimeSpan.FromSeconds(0.1), VerySlow = TimeSpan.FromSeconds(0.6);
 
-    private static readonly EnergyCounter? Energy = EnergyCounter.Find();
-
     // BenchmarkDotNet makes the instance itself.
     private static Action? s_current;
 
@@ -36,7 +34,7 @@ public class CaseTimer
     /// <param name="isCold">Whether the JIT may not have seen this code, or the scheduler has yet to spread its threads.</param>
     internal static Measurement Measure(Measurement id, Workload workload, Plan plan, bool isCold)
     {
-        Usage warmUp = Use(workload.Run, plan.IterationTime * (isCold ? 10 : 1));
+        Usage warmUp = Usage.Of(workload.Run, plan.IterationTime * (isCold ? 10 : 1));
         Usage[] usages = warmUp.Nanoseconds > VerySlow.TotalNanoseconds || plan == Plan.Dry ? [warmUp] : [.. Enumerable.Range(0, FewestSamples).Select(_ => UseWithoutJit(workload.Run, plan.IterationTime))];
         double nanoseconds = usages.Min(usage => usage.Nanoseconds);
         int iterations = nanoseconds > Slow.TotalNanoseconds ? Math.Min(plan.Iterations, FewestSamples) : plan.Iterations;
@@ -84,33 +82,11 @@ public class CaseTimer
         for (long start = Stopwatch.GetTimestamp(); ;)
         {
             long compiled = JitInfo.GetCompiledMethodCount();
-            Usage usage = Use(run, duration);
+            Usage usage = Usage.Of(run, duration);
             if (compiled == JitInfo.GetCompiledMethodCount() || Stopwatch.GetElapsedTime(start) > VerySlow)
             {
                 return usage;
             }
         }
     }
-
-    // The count grows, so that reading the clock adds next to nothing.
-    private static Usage Use(Action run, TimeSpan duration)
-    {
-        long[]? energy = Energy?.Read();
-        TimeSpan cpu = Environment.CpuUsage.TotalTime;
-        long allocated = GC.GetAllocatedBytesForCurrentThread(), start = Stopwatch.GetTimestamp(), calls = 0;
-        for (long goal = 1; calls == 0 || Stopwatch.GetElapsedTime(start) < duration; goal += (goal / 8) + 1)
-        {
-            for (; calls < goal; calls++)
-            {
-                run();
-            }
-        }
-
-        return new Usage(
-            Math.Max(1, Stopwatch.GetElapsedTime(start).TotalNanoseconds) / calls, (double)(GC.GetAllocatedBytesForCurrentThread() - allocated) / calls,
-            (Environment.CpuUsage.TotalTime - cpu).TotalNanoseconds / calls, (Energy?.JoulesSince(energy!) ?? 0) / calls);
-    }
-
-    /// <summary>For one call.</summary>
-    private readonly record struct Usage(double Nanoseconds, double AllocatedBytes, double CpuNanoseconds, double Joules);
 }

@@ -39,10 +39,14 @@ internal sealed class Coordinator(Plan plan, Journal journal)
         foreach (var group in due.GroupBy(step => (step.Pass, step.Study, step.Study.GetProcessKey(step.Case))))
         {
             using var worker = new WorkerProcess(plan, group.First().Case.Limit, group.Key.Study.Name);
-            foreach ((int pass, Study study, StudyCase found) in group)
+            foreach (IGrouping<string, StudyCase> together in group.Select(step => step.Case).GroupBy(found => found.Group))
             {
-                ShowProgress($"{done++}/{all.Length}, pass {pass}, {study.Name}: {found}");
-                Keep(_unmeasured.GetValueOrDefault(found.Id.Key) ?? worker.Measure(found.Id));
+                ShowProgress($"{done}/{all.Length}, pass {group.Key.Pass}, {group.Key.Study.Name}: {together.First()}");
+                done += together.Count();
+                if (together.Where(found => !_unmeasured.ContainsKey(found.Id.Key)).ToArray() is [_, ..] wanted)
+                {
+                    Keep(worker.Measure(wanted));
+                }
             }
         }
 
@@ -56,16 +60,10 @@ internal sealed class Coordinator(Plan plan, Journal journal)
         ];
     }
 
-    private void Keep(Measurement result)
+    private void Keep(IReadOnlyList<Measurement> results)
     {
-        if (result.Missing is null)
-        {
-            journal.Add(result);
-        }
-        else
-        {
-            _unmeasured[result.Key] = result;
-        }
+        journal.Add([.. results.Where(result => result.Missing is null)]);
+        results.Where(result => result.Missing is not null).ToList().ForEach(result => _unmeasured[result.Key] = result);
     }
 
     // A terminal's line is redrawn; a log gets a new one now and then.

@@ -32,10 +32,11 @@ internal sealed class Journal
 
     public int CountPasses(Measurement id) => _passes.GetValueOrDefault(id.Key)?.Count ?? 0;
 
-    public void Add(Measurement pass)
+    /// <summary>A race goes in one write, so that a stop leaves all of its rivals or none.</summary>
+    public void Add(Measurement[] passes)
     {
-        File.AppendAllText(_path, ResultFile.ToLine(pass) + "\n");
-        Remember(pass);
+        File.AppendAllText(_path, string.Concat(passes.Select(pass => ResultFile.ToLine(pass) + "\n")));
+        Array.ForEach(passes, Remember);
     }
 
     /// <summary>A case's passes as one measurement, or null if it has none.</summary>

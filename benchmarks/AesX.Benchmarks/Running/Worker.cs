@@ -7,7 +7,7 @@ using AesX.Benchmarks.Studies;
 
 namespace AesX.Benchmarks.Running;
 
-/// <summary>A process that reads the keys of one study's cases, and answers each with a line of JSON.</summary>
+/// <summary>A process that reads requests for one study, each a group and the keys of its cases, and answers with JSON for each case.</summary>
 internal static class Worker
 {
     public const string Command = "report-worker", FootprintCommand = "report-footprint";
@@ -17,16 +17,20 @@ internal static class Worker
 
     public static int Run(string studyName, string planName)
     {
-        TextWriter answers = Silence();
         KeepToOneCoreIfLimited();
-        Dictionary<string, StudyCase> cases = ListCases(studyName).ToDictionary(found => found.Id.Key);
+        ILookup<string, StudyCase> groups = ListCases(studyName).ToLookup(found => found.Group);
         HashSet<string> warm = [];
-        while (Console.ReadLine() is { } key)
+        while (Console.ReadLine()?.Split('\t') is [string group, .. string[] keys])
         {
-            StudyCase found = cases[key];
-            bool isCold = warm.Add($"{found.Id.Subject} {found.Id.Work}") || found.Id.Threads > 1 || found.Id.Study == Routes.Study;
-            answers.WriteLine(AnswerPrefix + ResultFile.ToLine(Measure(found, Plan.Named(planName), isCold)));
-            if (found.Id.Bytes > 1 << 20)
+            StudyCase[] cases = [.. keys.Select(key => groups[group].Single(found => found.Id.Key == key))];
+            Measurement id = cases[0].Id;
+            bool isCold = warm.Add($"{id.Subject} {id.Work}") || id.Threads > 1 || id.Study == Routes.Study;
+            foreach (Measurement result in Measure(cases, Plan.Named(planName), isCold))
+            {
+                Console.WriteLine(AnswerPrefix + ResultFile.ToLine(result));
+            }
+
+            if (id.Bytes > 1 << 20)
             {
                 GC.Collect();
             }
@@ -38,20 +42,12 @@ internal static class Worker
     /// <summary>Prints the resident memory of a process that has run one case and nothing else.</summary>
     public static int PrintFootprint(string studyName, string key)
     {
-        TextWriter answers = Silence();
         using Workload workload = ListCases(studyName).First(found => found.Id.Key == key).Start();
-        answers.WriteLine(Environment.WorkingSet);
+        Console.WriteLine(Environment.WorkingSet);
         return 0;
     }
 
-    private static IEnumerable<StudyCase> ListCases(string studyName) => Study.All.Single(study => study.Name == studyName).ListCases();
-
-    private static TextWriter Silence()
-    {
-        TextWriter console = Console.Out;
-        Console.SetOut(TextWriter.Null);
-        return console;
-    }
+    private static IEnumerable<StudyCase> ListCases(string studyName) => Study.Catalogue.Single(study => study.Name == studyName).ListCases();
 
     // macOS has no affinity; there the runtime is only told that it has one core.
     private static void KeepToOneCoreIfLimited()
@@ -63,21 +59,30 @@ internal static class Worker
         }
     }
 
-    private static Measurement Measure(StudyCase found, Plan plan, bool isCold)
+    // A rival that cannot start does not stop the race.
+    private static IEnumerable<Measurement> Measure(StudyCase[] cases, Plan plan, bool isCold)
     {
-        try
+        List<(Measurement Id, Workload Workload)> ready = [];
+        List<Measurement> results = [.. cases.Select(found => found.Id).Where(id => id.Missing is not null)];
+        void Attempt(Action step, params IEnumerable<Measurement> ids)
         {
-            using Workload workload = found.Start();
-            return CaseTimer.Measure(found.Id, workload, plan, isCold) with { FootprintBytes = found.HasFootprint ? MeasureFootprint(found) : null };
+            try
+            {
+                step();
+            }
+            catch (Exception exception)
+            {
+                bool isLack = exception is OutOfMemoryException or AesX.Gpu.GpuException { InnerException: not InvalidOperationException and not null };
+                results.AddRange(ids.Select(id => id with { Missing = (isLack ? "" : Coordinator.FailurePrefix) + exception.Message }));
+            }
         }
-        catch (Exception exception) when (exception is OutOfMemoryException or AesX.Gpu.GpuException { InnerException: not InvalidOperationException and not null })
-        {
-            return found.Id with { Missing = exception.Message };
-        }
-        catch (Exception exception)
-        {
-            return found.Id with { Missing = Coordinator.FailurePrefix + exception.Message };
-        }
+
+        Array.ForEach([.. cases.Where(found => found.Id.Missing is null)], found => Attempt(() => ready.Add((found.Id, found.Start())), found.Id));
+        Measurement TimeAlone() =>
+            CaseTimer.Measure(ready[0].Id, ready[0].Workload, plan, isCold) with { FootprintBytes = cases[0].HasFootprint ? MeasureFootprint(cases[0]) : null };
+        Attempt(() => results.AddRange(ready.Count == 0 ? [] : cases[0].Race is null ? [TimeAlone()] : RaceTimer.Measure(ready, plan)), ready.Select(rival => rival.Id));
+        ready.ForEach(rival => rival.Workload.Dispose());
+        return cases.Select(found => results.Single(result => result.Key == found.Id.Key));
     }
 
     private static long MeasureFootprint(StudyCase found)

@@ -5,23 +5,25 @@ using AesX.Benchmarks.Studies;
 
 namespace AesX.Benchmarks.Running;
 
-/// <summary>The coordinator's side of a <see cref="Worker"/>. One that crashes costs a case, and is started again.</summary>
+/// <summary>The coordinator's side of a <see cref="Worker"/>. One that crashes costs a group of cases, and is started again.</summary>
 internal sealed class WorkerProcess(Plan plan, ProcessorClass limit, string study) : IDisposable
 {
     private Process? _process;
     private Task<string>? _errors;
 
-    public Measurement Measure(Measurement id)
+    /// <summary>Measures the cases of one group together.</summary>
+    public IReadOnlyList<Measurement> Measure(StudyCase[] cases)
     {
+        List<Measurement> results = [];
         try
         {
             _process ??= Start();
-            _process.StandardInput.WriteLine(id.Key);
-            while (_process.StandardOutput.ReadLine() is { } line)
+            _process.StandardInput.WriteLine(string.Join('\t', cases.Select(found => found.Id.Key).Prepend(cases[0].Group)));
+            while (results.Count < cases.Length && _process.StandardOutput.ReadLine() is { } line)
             {
                 if (line.StartsWith(Worker.AnswerPrefix, StringComparison.Ordinal))
                 {
-                    return ResultFile.FromLine(line[Worker.AnswerPrefix.Length..]);
+                    results.Add(ResultFile.FromLine(line[Worker.AnswerPrefix.Length..]));
                 }
             }
         }
@@ -30,10 +32,15 @@ internal sealed class WorkerProcess(Plan plan, ProcessorClass limit, string stud
             // It had ended before it was asked.
         }
 
+        if (results.Count == cases.Length)
+        {
+            return results;
+        }
+
         _process!.WaitForExit();
         string reason = $"{Coordinator.FailurePrefix}Its process ended with code {_process.ExitCode}. {_errors!.Result.Trim().Split('\n')[0]}".Trim();
         Dispose();
-        return id with { Missing = reason };
+        return [.. cases.Select(found => found.Id with { Missing = reason })];
     }
 
     public void Dispose()

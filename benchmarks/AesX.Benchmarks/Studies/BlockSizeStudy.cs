@@ -1,6 +1,6 @@
-using AesX.Benchmarks.Contenders;
+using AesX.Benchmarks.Cases;
 using AesX.Benchmarks.Harness;
-using AesX.Hazmat;
+using AesX.Benchmarks.Peers;
 
 namespace AesX.Benchmarks.Studies;
 
@@ -28,12 +28,9 @@ public class BlockSizeStudy : Study
 
     private static Workload Start(string subject, int blockBits, int keyBits, int bytes)
     {
-        byte[] key = Key(keyBits);
-        var plainAes = new PlainAes(blockBits / 8, key);
-        var plain = new FunctionContender((source, destination) => plainAes.EncryptEcb(source, destination));
-        var tuned = new AesXContender(
-            Work.EcbEncrypt, blockBits == 512 ? BlockCipher.CreateAes512(key) : keyBits > 256 ? BlockCipher.CreateLongKeyAes(key) : BlockCipher.CreateAes(key), []);
-        return subject == Plain ? Workload.Checked(bytes, plain, tuned, "byte-wise") : Workload.Checked(bytes, tuned, plain);
+        var trial = Trial.Of(new Work(Mode.Ecb, keyBits) { BlockBits = blockBits }, bytes);
+        var plain = new PlainAes(blockBits / 8, trial.Message.Key.Span);
+        return subject == Tuned ? trial.Admit(Libraries.Ours) : trial.Admit("byte-wise", m => new(() => plain.EncryptEcb(m.Source.Span, m.Destination.Span)));
     }
 
     private IEnumerable<StudyCase> ListCases(string subject, ProcessorClass limit, int[] sizes) =>

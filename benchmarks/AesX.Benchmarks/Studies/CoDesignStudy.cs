@@ -1,6 +1,6 @@
-using AesX.Benchmarks.Contenders;
+using AesX.Benchmarks.Cases;
 using AesX.Benchmarks.Harness;
-using AesX.Hazmat;
+using AesX.Benchmarks.Peers;
 
 namespace AesX.Benchmarks.Studies;
 
@@ -9,9 +9,15 @@ public unsafe class CoDesignStudy : Study
 {
     internal const string StudyName = "co-design", StepWork = "one step on every block";
     internal const string Software = "all in software", HardwareSubBytes = "SubBytes in hardware", HardwareRounds = "rounds in hardware", Library = "AesX";
+    internal const string WideLoad = "the same after one wide load", NoSubBytes = "SubBytes left out";
     internal const int Bytes = 16 * 1024;
 
-    internal static readonly string CipherWork = Work.EcbEncrypt.Name(128);
+    private const string Stepwise = "step by step";
+
+    internal static readonly Work Ecb = new(Mode.Ecb, 128);
+    internal static readonly string CipherWork = Ecb.Name;
+
+    internal static readonly string[] Partitions = [Software, HardwareSubBytes, WideLoad, NoSubBytes, HardwareRounds, Library];
 
     /// <summary>Each step, with how often a block takes it.</summary>
     internal static readonly (string Name, int Count)[] Steps =
@@ -25,53 +31,56 @@ public unsafe class CoDesignStudy : Study
     internal override IEnumerable<StudyCase> ListCases() =>
     [
         .. from step in Steps select new StudyCase(Id(StepWork, step.Name, Bytes), () => StartStep(step.Name)),
-        .. from subject in (string[])[Software, HardwareSubBytes, HardwareRounds, Library]
-           let isMissing = subject is HardwareSubBytes or HardwareRounds && !SteppedAes.HasHardware
+        .. from subject in Partitions
+           let isMissing = subject is HardwareSubBytes or WideLoad or HardwareRounds && !SteppedAes.HasHardware
            select new StudyCase(Id(CipherWork, subject, Bytes) with { Missing = isMissing ? "The processor has no AES instructions." : null }, () => StartCipher(subject)),
     ];
 
     // The whole cipher's check covers these routines.
     private static Workload StartStep(string step)
     {
-        byte[] states = Race.RandomBytes(Bytes), roundKey = Key(128);
+        Pinned states = Pinned.Random(Bytes), roundKey = Pinned.Random(16);
         int kind = Array.FindIndex(Steps, known => known.Name == step);
         return StartCipher(Software) with { Run = () => RunStep(kind, states, roundKey) };
     }
 
-    private static void RunStep(int kind, byte[] states, byte[] roundKey)
+    private static void RunStep(int kind, Pinned states, Pinned roundKey)
     {
-        fixed (byte* first = states, key = roundKey)
+        for (byte* state = states.Start, end = state + Bytes; state < end; state += 16)
         {
-            for (byte* state = first; state < first + Bytes; state += 16)
+            switch (kind)
             {
-                switch (kind)
-                {
-                    case 0:
-                        SteppedAes.SubBytes(state);
-                        break;
-                    case 1:
-                        SteppedAes.ShiftRows(state);
-                        break;
-                    case 2:
-                        SteppedAes.MixColumns(state);
-                        break;
-                    default:
-                        SteppedAes.AddRoundKey(state, key);
-                        break;
-                }
+                case 0:
+                    SteppedAes.SubBytes(state);
+                    break;
+                case 1:
+                    SteppedAes.ShiftRows(state);
+                    break;
+                case 2:
+                    SteppedAes.MixColumns(state);
+                    break;
+                default:
+                    SteppedAes.AddRoundKey(state, roundKey.Start);
+                    break;
             }
         }
     }
 
     private static Workload StartCipher(string subject)
     {
-        var aes = new SteppedAes(Key(128));
-        IContender contender = subject switch
+        var trial = Trial.Of(Ecb, Bytes);
+        var aes = new SteppedAes(trial.Message.Key.Span.ToArray());
+        Action InSteps(Message m, delegate*<byte*, void> subBytes) => () => aes.EncryptInSteps(m.Source.Span, m.Destination.Span, subBytes);
+        return subject switch
         {
-            Library => new AesXContender(Work.EcbEncrypt, BlockCipher.CreateAes(Key(128)), []),
-            HardwareRounds => new FunctionContender((source, destination) => aes.EncryptInHardwareRounds(source, destination)),
-            _ => new FunctionContender((source, destination) => aes.EncryptInSteps(source, destination, substitutesInHardware: subject != Software)),
+            Library => trial.Admit(Libraries.Ours),
+            HardwareRounds => trial.Admit(Stepwise, m => new(() => aes.EncryptInHardwareRounds(m.Source.Span, m.Destination.Span))),
+            HardwareSubBytes => trial.Admit(Stepwise, m => new(InSteps(m, &SteppedAes.SubBytesInHardware))),
+            WideLoad => trial.Admit(Stepwise, m => new(InSteps(m, &SteppedAes.SubBytesAfterWideLoad))),
+            Software => trial.Admit(Stepwise, m => new(InSteps(m, &SteppedAes.SubBytes))),
+
+            // Its output is no longer AES, so the check is that of the same code with the step.
+            _ => StartCipher(Software) with { Run = InSteps(trial.Message, &SteppedAes.SkipSubBytes) },
         };
-        return Workload.Checked(Bytes, contender, new DotNetContender(Work.EcbEncrypt, Key(128), []), subject == Library ? null : "step by step");
     }
 }

@@ -48,7 +48,7 @@ public class HeterogeneousStudy : Study
     {
         var runner = new RouteRunner(route, bytes, buffer);
         runner.Check(bytes);
-        return new Workload(() => runner.Run(bytes), runner.Backend, runner);
+        return new Workload(() => runner.Run(bytes), runner.Backend, runner.Dispose);
     }
 
     // A device may share the host's memory.

@@ -1,6 +1,6 @@
-using AesX.Benchmarks.Contenders;
+using AesX.Benchmarks.Cases;
 using AesX.Benchmarks.Harness;
-using AesX.Hazmat;
+using AesX.Benchmarks.Peers;
 
 namespace AesX.Benchmarks.Studies;
 
@@ -14,7 +14,7 @@ public class KeySizeStudy : Study
     /// <summary>The paper's own arithmetic shows that its KB has 1,000 bytes.</summary>
     internal static readonly int[] Sizes = [40_000, 70_000, 100_000, 550_000, 800_000, 1_000_000];
 
-    internal static readonly Work[] Directions = [Work.CbcEncrypt, Work.CbcDecrypt];
+    internal static readonly Work[] Directions = new Work(Mode.Cbc).BothDirections;
 
     internal override string Name => StudyName;
 
@@ -25,9 +25,5 @@ public class KeySizeStudy : Study
         from direction in Directions
         from bytes in Sizes
         from bits in KeyBits
-        let iv = Race.RandomBytes(16)
-        select new StudyCase(
-            Id(direction.Name(bits), Subject, bytes),
-            () => Workload.Checked(bytes, new AesXContender(direction, BlockCipher.CreateAes(Key(bits)), iv), new DotNetContender(direction, Key(bits), iv)),
-            limit);
+        select Entry(Libraries.Ours, direction with { KeyBits = bits }, bytes, limit);
 }

@@ -1,5 +1,7 @@
 using System.Security.Cryptography;
-using AesX.Benchmarks.Contenders;
+using AesX.Benchmarks.Cases;
+using AesX.Benchmarks.Harness;
+using AesX.Benchmarks.Peers;
 using AesX.Hazmat;
 
 namespace AesX.Benchmarks.Studies;
@@ -9,7 +11,8 @@ public class MulticoreStudy : Study
 {
     internal const string StudyName = "multicore", Library = "AesX", AlwaysSplit = "always split", Copy = "memory copy";
 
-    internal static readonly string WorkName = Work.EcbEncrypt.Name(128);
+    internal static readonly Work Ecb = new(Mode.Ecb, 128);
+    internal static readonly string WorkName = Ecb.Name;
     internal static readonly int[] PaperSizes = [32, 64, 128, 256];
 
     private static readonly int[] Sizes = [.. PaperSizes, .. ((int[])[10, 12, 14, 16, 18, 19, 20, 22, 24, 26, 28, 30]).Select(bits => 1 << bits)];
@@ -30,27 +33,25 @@ public class MulticoreStudy : Study
     {
         if (subject == Copy)
         {
-            return Workload.Checked(bytes, Split(threads, (from, to) => from.AsSpan().CopyTo(to)), new FunctionContender((from, to) => from.CopyTo(to)), "Span.CopyTo");
+            var m = Message.Create(Ecb, bytes);
+            Action copy = Split(threads, bytes, share => m.Source.Span[share].CopyTo(m.Destination.Span[share]));
+            copy();
+            return m.Source.Span.SequenceEqual(m.Destination.Span) ? new(copy, "Span.CopyTo") : throw new InvalidOperationException("The copy differs.");
         }
 
-        var cipher = BlockCipher.CreateAes(Key(128));
-        IContender contender = subject == Library
-            ? new AesXContender(Work.EcbEncrypt, cipher, [], threads)
-            : Split(threads, (from, to) => cipher.EncryptEcb(from, to, PaddingMode.None), cipher);
-        return Workload.Checked(bytes, contender, new DotNetContender(Work.EcbEncrypt, Key(128), []), cipher.Backend);
+        var trial = Trial.Of(Ecb with { Threads = threads }, bytes);
+        return subject == Library ? trial.Admit(Libraries.Ours) : trial.Admit(Libraries.Ours.Describe(Ecb), m =>
+        {
+            var cipher = BlockCipher.CreateAes(m.Key.Span);
+            return new(Split(threads, bytes, share => cipher.EncryptEcb(m.Source.Span[share], m.Destination.Span[share], PaddingMode.None)), cipher.Dispose);
+        });
     }
 
     /// <summary>An equal share for each thread, however little that is.</summary>
-    private static FunctionContender Split(int threads, Action<ArraySegment<byte>, ArraySegment<byte>> work, IDisposable? owned = null)
+    private static Action Split(int threads, int bytes, Action<Range> work)
     {
         var options = new ParallelOptions { MaxDegreeOfParallelism = threads };
-        return new(threads == 1 ? work : InShares, owned);
-
-        void InShares(ArraySegment<byte> source, ArraySegment<byte> destination) => Parallel.For(0, threads, options, share =>
-        {
-            long blocks = source.Count / 16;
-            int start = 16 * (int)(blocks * share / threads), end = 16 * (int)(blocks * (share + 1) / threads);
-            work(source[start..end], destination[start..end]);
-        });
+        int Start(long share) => 16 * (int)(bytes / 16 * share / threads);
+        return threads == 1 ? () => work(..) : () => Parallel.For(0, threads, options, share => work(Start(share)..Start(share + 1)));
     }
 }

@@ -1,55 +1,33 @@
-using System.Diagnostics;
-using System.Runtime.InteropServices;
-using System.Runtime.Versioning;
-using System.Security.Cryptography;
-using AesX.Benchmarks.Contenders;
-using AesX.Benchmarks.Harness;
-using Org.BouncyCastle.Crypto;
-using static AesX.Benchmarks.Contenders.PeerModes;
+using AesX.Benchmarks.Cases;
+using AesX.Benchmarks.Peers;
 
 namespace AesX.Benchmarks.Studies;
 
-/// <summary>AES-256 in each mode on one thread, beside the other libraries.</summary>
+/// <summary>AES-256 in each mode and direction, in turns with the other libraries.</summary>
 public class PeersStudy : Study
 {
     internal const string StudyName = "peers";
-    internal const int KeyBits = 256;
 
-    internal static readonly string[] Peers = [DotNet, BouncyCastle, Sodium, OpenSslName], Subjects = [Ours, OursWithVaes, .. Peers];
+    /// <summary>Powers of four, and sizes that leave a tail: a token, a record, a packet and a page with a little more.</summary>
+    private static readonly int[] Sizes = [.. Enumerable.Range(0, 12).Select(step => 16 << (2 * step)).Concat([100, 500, 1420, 4099]).Order()];
 
-    private static readonly int[] Sizes = [.. Enumerable.Range(0, 12).Select(step => 16 << (2 * step))];
+    /// <summary>These differ from plain GCM only by a fixed cost, which long messages hide.</summary>
+    private static readonly Work[] WithFixedCosts =
+    [
+        .. new Work(Mode.Gcm) { AssociatedBytes = 13 }.BothDirections,
+        .. new Work(Mode.Gcm) { HasNewKey = true }.BothDirections,
+        new(Mode.Gcm) { IsShared = true },
+        .. new Work(Mode.Xaes).BothDirections,
+    ];
 
     internal override string Name => StudyName;
 
     internal override IEnumerable<StudyCase> ListCases() =>
-        from mode in Enum.GetValues<PeerMode>()
-        from bytes in Sizes
-        from subject in Subjects
-        select new StudyCase(Id(mode.Name(KeyBits), subject, bytes) with { Missing = mode.ExplainMissing(subject) }, () => Start(mode, subject, bytes));
+    [
+        .. Races(Libraries.All, new Work(Mode.Gcm).BothDirections, Sizes),
+        .. Races(Libraries.All, WithFixedCosts, [.. Sizes.Where(bytes => bytes <= 16 * 1024)]),
+        .. Races(Libraries.All, Enum.GetValues<Mode>().Except([Mode.Gcm, Mode.Xaes]).SelectMany(mode => new Work(mode).BothDirections), Sizes),
+    ];
 
-    // In one process the JIT would favour the back end that it met first.
-    internal override string GetProcessKey(StudyCase found) => $"{found.Id.Work} {found.Id.Subject == OursWithVaes}";
-
-    private static string Describe(string subject) => subject switch
-    {
-        DotNet => RuntimeInformation.FrameworkDescription + (OperatingSystem.IsLinux() ? $" on OpenSSL {DescribeSystemOpenSsl()}" : ""),
-        BouncyCastle => $"BouncyCastle {FileVersionInfo.GetVersionInfo(typeof(AesUtilities).Assembly.Location).ProductVersion?.Split('+')[0]}",
-        Sodium => SodiumGcmContender.Version,
-        OpenSslName => OpenSsl.Version,
-        _ => EngineOf(subject).Gcm.Name,
-    };
-
-    [SupportedOSPlatform("linux")]
-    private static string DescribeSystemOpenSsl()
-    {
-        long version = SafeEvpPKeyHandle.OpenSslVersion;
-        return $"{version >> 28}.{(version >> 20) & 0xFF}.{(version >> (version >> 28 >= 3 ? 4 : 12)) & 0xFF}";
-    }
-
-    private static Workload Start(PeerMode mode, string subject, int bytes)
-    {
-        var race = new Race(bytes);
-        IContender contender = mode.Enter(race, subject, KeyBits, bytes);
-        return new Workload(() => race.Run(contender), Describe(subject), race);
-    }
+    internal override string GetProcessKey(StudyCase found) => found.Id.Work;
 }

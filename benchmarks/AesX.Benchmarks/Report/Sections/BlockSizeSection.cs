@@ -18,6 +18,8 @@ internal sealed class BlockSizeSection : Section
 
     public override string Title => "Block size";
 
+    public override string Paper => "Saicheur and Piromsopa, on 512-bit blocks";
+
     public override string Method => """
         Saicheur and Piromsopa, *A Cost analysis of AES-128 and AES-512 on Apple mobile processors*, widened the block to 512 bits and cut the
         rounds. The speed-up is the time with 128-bit blocks over the time with 512-bit ones, for ECB encryption on one thread. The plain code
@@ -53,14 +55,14 @@ internal sealed class BlockSizeSection : Section
             { IsLogarithmic = true },
             Codes.Select(code => code.Name.Replace(" (", "\n(")));
         page.Table(
-            ["Code", "Block, key", "Back end", "Rounds", "GB/s", "Nanoseconds per byte and round", "CPU seconds per GB", "Process memory, MiB"],
+            ["Code", "Block, key", "Back end", "Rounds", "Rate", "Nanoseconds per byte and round", "CPU seconds per GB", "Process memory, MiB"],
             from code in Codes[..2]
             from keyBits in KeyBits
             from blockBits in (int[])[128, 512]
             let result = Find(code, blockBits, keyBits)
             select (string[])
             [
-                code.Name, $"{blockBits}, {keyBits}", Text.Literal(result?.Backend), $"{CountRounds(blockBits, keyBits)}", Text.WithBar(result.Rate()),
+                code.Name, $"{blockBits}, {keyBits}", Text.Literal(result?.Backend), $"{CountRounds(blockBits, keyBits)}", Text.Rate(result.Rate()),
                 Text.Value(PerRound(code, blockBits, keyBits)), Text.Value(result.CpuSecondsPerGB()), Text.Value((double?)result?.FootprintBytes / (1 << 20)),
             ]);
 

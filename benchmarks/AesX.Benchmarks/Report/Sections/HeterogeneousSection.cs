@@ -14,6 +14,8 @@ internal sealed class HeterogeneousSection : Section
 
     public override string Title => "CPU and GPU";
 
+    public override string Paper => "Freeman, on CTR on a GPU";
+
     public override string Method => $"""
         Freeman, *Heterogeneous Cryptography: AES in Counter Mode*, ran one OpenCL kernel of AES-128-CTR on a Radeon Pro 460 and on a Core i7.
         Here "CPU" is AesX on all threads, called once for each buffer. "Device" is `GpuCtr` from page-locked memory. The paper's kernel does a block
@@ -47,22 +49,22 @@ internal sealed class HeterogeneousSection : Section
             sizes);
         Route[] gridded = [.. Routes.InGrid.Where(route => buffers.Length > 0 && sizes.Any(bytes => Best(route, bytes) is not null))];
         page.Table(
-            [$"On {Text.Size(largest)}", "Wall", "Best buffer", "GB/s there"],
+            [$"On {Text.Size(largest)}", "Wall", "Best buffer", "Rate there"],
             [
-                ["Radeon Pro 460, published", "32 MiB", "32 MiB", "0.935"],
+                ["Radeon Pro 460, published", "32 MiB", "32 MiB", "935 MB/s"],
                 ["OpenCL on a Core i7, published", "512 KiB", "1 to 2 MiB", "a third of that"],
-                .. gridded.Select(route => (string[])[Name(route), Size(FirstBuffer(route, NearBest)), Size(FirstBuffer(route, 1)), Text.WithBar(Best(route, largest))]),
+                .. gridded.Select(route => (string[])[Name(route), Size(FirstBuffer(route, NearBest)), Size(FirstBuffer(route, 1)), Text.Rate(Best(route, largest))]),
             ]);
         page.Table(
-            ["GB/s, by buffer size", .. buffers.Select(Text.Size)],
+            ["By buffer size", .. buffers.Select(Text.Size)],
             from route in gridded
             from bytes in sizes
-            select (string[])[$"{Name(route)}, {Text.Size(bytes)}", .. buffers.Select(buffer => buffer > bytes ? "" : Text.Value(Rate(route, bytes, buffer)))]);
+            select (string[])[$"{Name(route)}, {Text.Size(bytes)}", .. buffers.Select(buffer => buffer > bytes ? "" : Text.Rate(Rate(route, bytes, buffer)?.Value))]);
 
         long[] compared = [.. data.All.Where(result => result.BufferBytes is null).Select(result => result.Bytes).Distinct().Order()];
         page.Table(
-            ["GB/s, with default buffers", .. compared.Select(Text.Size)],
-            Enum.GetValues<Route>().Select(route => (string[])[Name(route), .. compared.Select(bytes => Text.WithBar(Rate(route, bytes)))]));
+            ["With default buffers", .. compared.Select(Text.Size)],
+            Enum.GetValues<Route>().Select(route => (string[])[Name(route), .. compared.Select(bytes => Text.Rate(Rate(route, bytes)))]));
 
         var picture = new ModePicture();
         page.Picture("modes", "A picture, then under ECB, and then under CTR", picture.Draw);

@@ -1,4 +1,4 @@
-using AesX.Benchmarks.Contenders;
+using AesX.Benchmarks.Cases;
 using AesX.Benchmarks.Results;
 using static AesX.Benchmarks.Studies.KeySizeStudy;
 
@@ -10,17 +10,19 @@ internal sealed class KeySizeSection : Section
 
     public override string Title => "Key size";
 
+    public override string Paper => "Adedeji and Famoriji, on key size";
+
     public override string Method => """
         Adedeji and Famoriji, *Investigating the Effects of varying the Key Size on the Performance of AES Algorithm for Encryption of Data
         over a Communication Channel*, timed C# code on an Atom N270. They name no mode, so this is CBC, the default of .NET, on one thread.
         Throughput is the total size over the total time; the average data rate is the mean of size over time.
         """;
 
-    public static string NameDirection(Work direction) => direction == Work.CbcEncrypt ? "encryption" : "decryption";
+    public static string NameDirection(Work direction) => direction.Decrypts ? "decryption" : "encryption";
 
     public override IReadOnlyList<Claim> Write(Page page, StudyData data)
     {
-        Measurement? Find(Work direction, int bits, int bytes) => data.Find(direction.Name(bits), Subject, bytes);
+        Measurement? Find(Work direction, int bits, int bytes) => data.Find((direction with { KeyBits = bits }).Name, Subject, bytes);
         KeySizeRates Here(Work direction, int bits) => KeySizeRates.Measured(data, direction, bits);
         var rows = (from direction in Directions from bits in KeyBits select (Direction: direction, Bits: bits, Name: $"AES-{bits} {NameDirection(direction)}")).ToArray();
 
@@ -44,17 +46,17 @@ internal sealed class KeySizeSection : Section
                 [.. Directions.SelectMany(direction => (Series[])[Relative("published", direction, KeySizeRates.Published), Relative("here", direction, Here)])]),
             KeyBits.Select(bits => $"AES-{bits}"));
         page.Table(
-            ["", "Throughput, GB/s", "Published", "Average data rate, GB/s", "Published", "CPU seconds per GB", "Joules per GB"],
+            ["", "Throughput", "Published", "Average data rate", "Published", "CPU seconds per GB", "Joules per GB"],
             from row in rows
             let here = Here(row.Direction, row.Bits)
             let published = KeySizeRates.Published(row.Direction, row.Bits)
             let largest = Find(row.Direction, row.Bits, Sizes[^1])
             select (string[])
             [
-                row.Name, Text.WithBar(here.Throughput), Text.Value(published.Throughput), Text.WithBar(here.AverageDataRate), Text.Value(published.AverageDataRate),
+                row.Name, Text.Rate(here.Throughput), Text.Rate(published.Throughput), Text.Rate(here.AverageDataRate), Text.Rate(published.AverageDataRate),
                 Text.WithBar(largest.CpuSecondsPerGB()), Text.WithBar(largest.JoulesPerGB()),
             ]);
-        page.Paragraph("CPU time and energy are for 1000 KB. Energy is the whole processor's, and needs readable RAPL counters under Linux.");
+        page.Footnote("CPU time and energy are for 1000 KB. Energy is the whole processor's, and needs readable RAPL counters under Linux.");
 
         Claim Falls(string name, Func<KeySizeRates, Estimate?> rate, bool isHeadline)
         {
@@ -77,7 +79,7 @@ internal sealed class KeySizeSection : Section
             Falls("the average data rate", rates => rates.AverageDataRate, isHeadline: false),
             Costs("AES-256 takes more CPU time", "no figure", Measurements.CpuSecondsPerGB),
             Costs("AES-256 takes more energy", "inferred from throughput", Measurements.JoulesPerGB),
-            Claim.Untestable("An Atom N270's own speed", $"{Text.Value(KeySizeRates.Published(Work.CbcEncrypt, 128).Throughput)} GB/s", "needs that processor"),
+            Claim.Untestable("An Atom N270's own speed", Text.Rate(KeySizeRates.Published(Directions[0], 128).Throughput), "needs that processor"),
         ];
     }
 }

@@ -1,6 +1,6 @@
 using System.Runtime.InteropServices;
 using System.Security.Cryptography;
-using AesX.Benchmarks.Harness;
+using AesX.Benchmarks.Cases;
 using AesX.Hazmat;
 using SkiaSharp;
 
@@ -35,7 +35,7 @@ internal sealed class ModePicture
             pixels[pixel] = Letters.ElementAtOrDefault(row - 3)?.ElementAtOrDefault(column - 3) == '#' ? 0xFF000000 : 0xFFE8E8E8;
         }
 
-        using var aes = BlockCipher.CreateAes(Race.RandomBytes(16));
+        using var aes = BlockCipher.CreateAes(Pinned.Random(16).Span);
         _underEcb = aes.EncryptEcb(_plain, PaddingMode.None);
         _underCtr = new byte[_plain.Length];
         aes.TransformCtr(new byte[16], _plain, _underCtr);

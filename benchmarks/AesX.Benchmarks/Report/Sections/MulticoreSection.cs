@@ -14,6 +14,8 @@ internal sealed class MulticoreSection : Section
 
     public override string Title => "Multicore";
 
+    public override string Paper => "The multicore AES paper";
+
     public override string Method => $"""
         The paper ran AES in software on a simulator of one to four cores, with 32 to 256 bytes. Here it is AES-128-ECB. "{Library}" is the library's
         `threads` argument, which keeps short inputs on one thread. "{AlwaysSplit}" gives each thread an equal share however small, as the paper does.
@@ -46,14 +48,14 @@ internal sealed class MulticoreSection : Section
         Series[] scaling = [.. shown.Select(bytes => new Series(Text.Size(bytes), counts.Select(threads => Rate(Library, bytes, threads) / Rate(Library, bytes, 1)?.Value)))];
         page.Groups("threads", new("AesX from one thread to all", "Threads", "Speed-up", scaling) { Level = 1 }, counts.Select(threads => $"{threads}"));
         page.Table(
-            ["Data", "Threads", "GB/s", "Speed-up", "Efficiency", $"Speed-up, {AlwaysSplit}", "Ceiling, GB/s"],
+            ["Data", "Threads", "Rate", "Speed-up", "Efficiency", $"Speed-up, {AlwaysSplit}", "Ceiling"],
             from bytes in sizes
             from threads in most == 1 ? counts : counts[1..]
             let speedUp = SpeedUp(Library, bytes, threads)
             select (string[])
             [
-                Text.Size(bytes), $"{threads}", Text.Value(Rate(Library, bytes, threads)), Text.WithBar(speedUp), Text.Value(100 * speedUp / threads, "%"),
-                Text.WithBar(SpeedUp(AlwaysSplit, bytes, threads)), Text.Value(Ceiling(bytes)),
+                Text.Size(bytes), $"{threads}", Text.Rate(Rate(Library, bytes, threads)), Text.WithBar(speedUp), Text.Value(100 * speedUp / threads, "%"),
+                Text.WithBar(SpeedUp(AlwaysSplit, bytes, threads)), Text.Rate(Ceiling(bytes)),
             ]);
 
         if (most == 1)

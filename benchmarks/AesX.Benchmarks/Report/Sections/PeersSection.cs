@@ -1,6 +1,7 @@
-using AesX.Benchmarks.Contenders;
-using static AesX.Benchmarks.Contenders.PeerModes;
-using static AesX.Benchmarks.Studies.PeersStudy;
+using AesX.Benchmarks.Cases;
+using AesX.Benchmarks.Peers;
+using AesX.Benchmarks.Results;
+using AesX.Benchmarks.Studies;
 
 namespace AesX.Benchmarks.Report.Sections;
 
@@ -11,71 +12,82 @@ internal sealed class PeersSection : Section
 
     private const int Short = 64, Bulk = 16 * 1024;
 
-    public override string Study => StudyName;
+    private static readonly string Ours = Libraries.Ours.Name, OursWithVaes = Libraries.OursWithVaes.Name;
+
+    public override string Study => PeersStudy.StudyName;
 
     public override string Title => "Peers";
 
+    public override string Paper => "AesX's own";
+
     public override string Method => """
-        AES-256 on one thread, under a key that is already expanded. AesX runs without VAES, which is the default, and with it.
-        In CTR, ECB and CBC, OpenSSL and BouncyCastle carry on one stream, while AesX and .NET start a message in each call.
-        An XTS sector is the whole data, up to 16 MiB. A ratio is AesX's speed over the peer's. **A loss of more than 5%, error bar and all, is in bold.**
+        AES-256 on one thread. Every library starts a new message in each call, under a key that it has expanded before unless the row says
+        "new key". In "shared" a second thread does the same, on the same object in AesX and on its own in the others. No peer has XAES, so each
+        builds it from its ECB and GCM. An XTS sector is the whole data, up to 16 MiB. AesX runs without VAES, which is the default, and with it.
         """;
+
+    /// <summary>The fastest of the other libraries, by its median, or null if none ran.</summary>
+    public static Measurement? FindBest(StudyData data, string work, long bytes, string? job = null) =>
+        Libraries.Others.Select(peer => data.Find(work, peer.Name, bytes, job)).Where(result => result is { Missing: null }).MinBy(result => result.Time()?.Value);
+
+    public static Estimate? OverBest(StudyData data, string work, string own, long bytes, string? job = null) =>
+        data.Find(work, own, bytes, job).SpeedOver(FindBest(data, work, bytes, job));
+
+    public static void WriteOverview(Page page, StudyData data)
+    {
+        string[] works = [.. data.All.Select(result => result.Work).Distinct()];
+        IReadOnlyList<long> sizes = data.Sizes;
+        HeatMap.Panel[] panels = [.. ListOurs(data).Select(own => new HeatMap.Panel(Describe(own), (row, column) => OverBest(data, works[row], own, sizes[column])))];
+        page.Picture("heat-map", "AesX's speed over the fastest peer's", new HeatMap("AesX's speed over the fastest peer's", works, [.. sizes.Select(Text.Size)], panels).Draw);
+        IEnumerable<string?> versions = Libraries.Others.Select(peer => data.All.FirstOrDefault(result => result.Subject == peer.Name && result.Missing is null)?.Backend);
+        page.Paragraph($"Blue is ahead and orange behind; an empty cell has no such size, or no peer. The peers: {Text.Literal(string.Join("; ", versions.OfType<string>()))}.");
+        if (data.All.Any(result => result is { Missing: null, IsInterleaved: false }))
+        {
+            page.Paragraph("**This run did not time the libraries in turns.** It may also have spared some peers the start of a message, and made .NET expand its key.");
+        }
+    }
 
     public override IReadOnlyList<Claim> Write(Page page, StudyData data)
     {
-        string[] works = [.. data.All.Select(result => result.Work).Distinct()];
-        string[] ours = [.. ((string[])[Ours, OursWithVaes]).Where(subject => subject == Ours || data.All.Any(result => result.Subject == subject && result.Missing is null))];
-        IReadOnlyList<long> sizes = data.Sizes;
-        Estimate? Ratio(string work, string own, string peer, long bytes) => data.Find(work, own, bytes).Rate() / data.Find(work, peer, bytes).Rate();
-        static bool Wins(Estimate? ratio) => Verdicts.Above(ratio, Tolerance) == Verdict.Holds;
-        static bool Loses(Estimate? ratio) => Wins(1 / ratio);
-        static string Vaes(string own) => own == Ours ? "without" : "with";
-
-        page.Table(
-            ["Against", "Version", "VAES", "Wins", "Ties", "Losses", "Ratios"],
-            from peer in Peers
-            from own in ours
-            let ratios = (from work in works from bytes in sizes select Ratio(work, own, peer, bytes)).Where(ratio => ratio is not null).ToArray()
-            where ratios.Length > 0
-            select (string[])
-            [
-                peer, Text.Literal(data.All.First(result => result.Subject == peer && result.Missing is null).Backend), Vaes(own), $"{ratios.Count(Wins)}",
-                $"{ratios.Count(ratio => !Wins(ratio) && !Loses(ratio))}", $"{ratios.Count(Loses)}", Text.Range(ratios),
-            ]);
-        foreach (string work in works)
+        string[] ours = ListOurs(data);
+        foreach (IGrouping<string, Measurement> results in data.All.GroupBy(result => result.Work))
         {
-            string name = string.Concat(work.ToLowerInvariant().Select(letter => char.IsAsciiLetterOrDigit(letter) ? letter : '-'));
-            Series Line(string subject) => new(subject == Ours ? "AesX without VAES" : subject, sizes.Select(bytes => data.Find(work, subject, bytes).Rate()));
-            page.Lines(name, new(work, "Data", "GB/s", [.. Subjects.Select(Line)]), sizes);
+            string work = results.Key, name = string.Concat(work.ToLowerInvariant().Replace(",", "", StringComparison.Ordinal).Select(letter => char.IsAsciiLetterOrDigit(letter) ? letter : '-'));
+            long[] sizes = [.. results.Select(result => result.Bytes).Distinct().Order()];
+            page.Lines(name, new(work, "Data", "GB/s", [.. Libraries.All.Select(peer => new Series(Describe(peer.Name), sizes.Select(bytes => data.Find(work, peer.Name, bytes).Rate())))]), sizes);
 
-            string[] present = [.. Peers.Where(peer => sizes.Any(bytes => Ratio(work, Ours, peer, bytes) is not null))];
+            string[] present = [.. Libraries.Others.Select(peer => peer.Name).Where(peer => results.Any(result => result.Subject == peer && result.Missing is null))];
             page.Table(
-                [Text.Literal(work), "VAES", "AesX, GB/s", .. present.Select(peer => $"Over {peer}"), $"Bytes allocated: {string.Join(", ", present.Prepend(Ours))}"],
+                [Text.Literal(work), "VAES", "AesX", .. present.Select(peer => $"Over {peer}"), $"Bytes allocated: {string.Join(", ", present.Prepend(Ours))}"],
                 from own in ours
                 from bytes in sizes
+                let ratios = present.Select(peer => data.Find(work, own, bytes).SpeedOver(data.Find(work, peer, bytes)))
                 select (string[])
                 [
-                    Text.Size(bytes), Vaes(own), Text.WithBar(data.Find(work, own, bytes).Rate()),
-                    .. present.Select(peer => Ratio(work, own, peer, bytes)).Select(ratio => Loses(ratio) ? $"**{Text.WithBar(ratio)}**" : Text.WithBar(ratio)),
+                    Text.Size(bytes), own == Ours ? "without" : "with", Text.Rate(data.Find(work, own, bytes).Rate()),
+                    .. ratios.Select(ratio => Verdicts.Above(1 / ratio, Tolerance) == Verdict.Holds ? $"**{Text.WithBar(ratio)}**" : Text.WithBar(ratio)),
                     string.Join(", ", present.Prepend(own).Select(subject => data.Find(work, subject, bytes)?.AllocatedBytes is { } allocated ? $"{allocated:0}" : Text.Missing)),
                 ]);
         }
 
-        Claim Compare(PeerMode mode, string own, string peer, int bytes, bool mustWin)
+        Claim Beats(Mode mode, string own, int bytes, string? peer = null)
         {
-            string work = mode.Name(KeyBits);
-            Estimate? ratio = Ratio(work, own, peer, bytes);
-            string statement = $"{own} {(mustWin ? "beats" : "keeps up with")} {peer} in {work.Replace(" encryption", "", StringComparison.Ordinal)} on {Text.Size(bytes)}";
-            return new(statement, "", Text.WithBar(ratio, " times"), Verdicts.Above(ratio, mustWin ? Tolerance : 1 / Tolerance)) { IsHeadline = true };
+            string work = new Work(mode).Name;
+            Measurement? rival = peer is null ? FindBest(data, work, bytes) : data.Find(work, peer, bytes);
+            Estimate? ratio = data.Find(work, own, bytes).SpeedOver(rival);
+            string statement = $"{own} beats {peer ?? "every peer"} in AES-256-{new Work(mode).ModeName} on {Text.Size(bytes)}";
+            return new(statement, "", Text.WithBar(ratio, " times") + (ratio is null ? "" : $" {Text.Literal(rival?.Backend)}"), Verdicts.Above(ratio, Tolerance));
         }
 
         return
         [
-            Compare(PeerMode.GcmEncrypt, Ours, DotNet, Short, mustWin: true),
-            Compare(PeerMode.GcmEncrypt, Ours, DotNet, Bulk, mustWin: true),
-            Compare(PeerMode.GcmEncrypt, Ours, OpenSslName, Bulk, mustWin: false),
-            Compare(PeerMode.Ctr, Ours, OpenSslName, Bulk, mustWin: false),
-            .. from own in ours[1..] from mode in (PeerMode[])[PeerMode.GcmEncrypt, PeerMode.Ctr] select Compare(mode, own, OpenSslName, Bulk, mustWin: true),
+            Beats(Mode.Gcm, Ours, Short, Libraries.DotNet.Name),
+            Beats(Mode.Gcm, Ours, Short),
+            .. from own in ours from mode in (Mode[])[Mode.Gcm, Mode.Ctr] select Beats(mode, own, Bulk),
         ];
     }
+
+    private static string Describe(string subject) => subject == Ours ? "AesX without VAES" : subject;
+
+    private static string[] ListOurs(StudyData data) => data.All.Any(result => result.Subject == OursWithVaes && result.Missing is null) ? [Ours, OursWithVaes] : [Ours];
 }

@@ -7,6 +7,9 @@ internal abstract class Section
 
     public abstract string Title { get; }
 
+    /// <summary>Whose claims it judges, in few words.</summary>
+    public abstract string Paper { get; }
+
     /// <summary>The paper, and what is measured.</summary>
     public abstract string Method { get; }
 

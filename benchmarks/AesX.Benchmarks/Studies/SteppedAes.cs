@@ -3,7 +3,7 @@ using System.Runtime.Intrinsics;
 using ArmAes = System.Runtime.Intrinsics.Arm.Aes;
 using X86Aes = System.Runtime.Intrinsics.X86.Aes;
 
-namespace AesX.Benchmarks.Contenders;
+namespace AesX.Benchmarks.Studies;
 
 /// <summary>AES-128 as a small processor's firmware has it, a routine for each step, and with parts moved to hardware.</summary>
 internal sealed unsafe class SteppedAes(byte[] key)
@@ -25,12 +25,20 @@ internal sealed unsafe class SteppedAes(byte[] key)
         }
     }
 
-    /// <summary>The last round's instruction with no key, and a shuffle to undo its ShiftRows.</summary>
+    /// <summary>The last round's instruction with no key, on bytes that are gathered so as to undo its ShiftRows.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static void SubBytesInHardware(byte* state)
+    public static void SubBytesInHardware(byte* s) =>
+        Substitute(Vector128.Create(s[0], s[13], s[10], s[7], s[4], s[1], s[14], s[11], s[8], s[5], s[2], s[15], s[12], s[9], s[6], s[3]), s);
+
+    /// <summary>A processor cannot forward sixteen stores to one load, so this waits until they have reached the cache.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void SubBytesAfterWideLoad(byte* state) =>
+        Substitute(Vector128.Shuffle(Vector128.Load(state), Vector128.Create((byte)0, 13, 10, 7, 4, 1, 14, 11, 8, 5, 2, 15, 12, 9, 6, 3)), state);
+
+    /// <summary>No circuit could be faster.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void SkipSubBytes(byte* _)
     {
-        Vector128<byte> unshifted = Vector128.Shuffle(Vector128.Load(state), Vector128.Create((byte)0, 13, 10, 7, 4, 1, 14, 11, 8, 5, 2, 15, 12, 9, 6, 3));
-        (X86Aes.IsSupported ? X86Aes.EncryptLast(unshifted, default) : ArmAes.Encrypt(unshifted, default)).Store(state);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -63,7 +71,7 @@ internal sealed unsafe class SteppedAes(byte[] key)
         }
     }
 
-    public void EncryptInSteps(ReadOnlySpan<byte> source, Span<byte> destination, bool substitutesInHardware)
+    public void EncryptInSteps(ReadOnlySpan<byte> source, Span<byte> destination, delegate*<byte*, void> subBytes)
     {
         source.CopyTo(destination);
         fixed (byte* keys = _roundKeys, first = destination)
@@ -73,15 +81,7 @@ internal sealed unsafe class SteppedAes(byte[] key)
                 AddRoundKey(state, keys);
                 for (int round = 1; round <= Rounds; round++)
                 {
-                    if (substitutesInHardware)
-                    {
-                        SubBytesInHardware(state);
-                    }
-                    else
-                    {
-                        SubBytes(state);
-                    }
-
+                    subBytes(state);
                     ShiftRows(state);
                     if (round < Rounds)
                     {
@@ -113,4 +113,7 @@ internal sealed unsafe class SteppedAes(byte[] key)
             }
         }
     }
+
+    private static void Substitute(Vector128<byte> unshifted, byte* state) =>
+        (X86Aes.IsSupported ? X86Aes.EncryptLast(unshifted, default) : ArmAes.Encrypt(unshifted, default)).Store(state);
 }

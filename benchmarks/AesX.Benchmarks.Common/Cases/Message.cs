@@ -1,0 +1,61 @@
+using System.Runtime.InteropServices;
+
+namespace AesX.Benchmarks.Cases;
+
+/// <summary>The buffers of one call. A tag is written by encryption and read by decryption.</summary>
+public sealed record Message(Work Work, Pinned Key, Pinned Nonce, Pinned AssociatedData, Pinned Source, Pinned Destination, Pinned Tag)
+{
+    /// <summary>XTS's longest sector. Longer data is several, numbered from 0.</summary>
+    public const int SectorSize = 16 << 20;
+
+    public static Message Create(Work work, int bytes) => new(
+        work, Pinned.Random(work.KeyBits / (work.Mode == Mode.Xts ? 4 : 8)),
+        Pinned.Random(work.Mode switch { Mode.Gcm or Mode.GcmSiv => 12, Mode.Xaes => 24, _ => work.BlockBits / 8 }),
+        Pinned.Random(work.AssociatedBytes), Pinned.Random(bytes), new Pinned(work.Mode == Mode.Cmac ? 0 : bytes), new Pinned(work.HasTag ? 16 : 0));
+}
+
+/// <summary>Bytes that every library can reach its own way. They fill whole cache lines, since chance would favour one rival.</summary>
+public sealed unsafe class Pinned
+{
+    private const int CacheLine = 64;
+
+    public Pinned(int length)
+    {
+        Array = GC.AllocateArray<byte>(length + (2 * CacheLine), pinned: true);
+        Offset = (int)(-Marshal.UnsafeAddrOfPinnedArrayElement(Array, 0) & (CacheLine - 1));
+        Start = (byte*)Marshal.UnsafeAddrOfPinnedArrayElement(Array, Offset);
+        Length = length;
+    }
+
+    public byte[] Array { get; }
+
+    public int Offset { get; }
+
+    public byte* Start { get; }
+
+    public int Length { get; }
+
+    public Span<byte> Span => new(Start, Length);
+
+    /// <summary>The same on every call. A seeded generator is too slow for a gigabyte, so long data repeats, with a prime period.</summary>
+    public static Pinned Random(int length)
+    {
+        const int Period = 65_537;
+        var bytes = new Pinned(length);
+        Span<byte> first = bytes.Span[..Math.Min(length, Period)];
+        new Random(length).NextBytes(first);
+        for (int start = Period; start < length; start += Period)
+        {
+            first[..Math.Min(Period, length - start)].CopyTo(bytes.Span[start..]);
+        }
+
+        return bytes;
+    }
+
+    public static Pinned CopyOf(ReadOnlySpan<byte> content)
+    {
+        var bytes = new Pinned(content.Length);
+        content.CopyTo(bytes.Span);
+        return bytes;
+    }
+}

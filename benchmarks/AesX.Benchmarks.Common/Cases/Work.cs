@@ -1,0 +1,47 @@
+namespace AesX.Benchmarks.Cases;
+
+public enum Mode
+{
+    Gcm,
+    Xaes,
+    GcmSiv,
+    Ctr,
+    Ecb,
+    Cbc,
+    Xts,
+    Cmac,
+}
+
+/// <summary>What one call computes: a whole message, with no padding.</summary>
+public sealed record Work(Mode Mode, int KeyBits = 256, bool Decrypts = false)
+{
+    public int BlockBits { get; init; } = 128;
+
+    public int AssociatedBytes { get; init; }
+
+    /// <summary>Whether each call expands its key. Otherwise that has been done.</summary>
+    public bool HasNewKey { get; init; }
+
+    /// <summary>Whether a second thread does the same meanwhile, with the same object if the library allows that.</summary>
+    public bool IsShared { get; init; }
+
+    /// <summary>The threads for one call, which only AesX offers.</summary>
+    public int Threads { get; init; } = 1;
+
+    public bool HasTag => Mode is Mode.Gcm or Mode.Xaes or Mode.GcmSiv or Mode.Cmac;
+
+    public string ModeName => Mode == Mode.GcmSiv ? "GCM-SIV" : Mode.ToString().ToUpperInvariant();
+
+    /// <summary>As results name it.</summary>
+    public string Name =>
+        (Mode == Mode.Xaes ? "XAES-256-GCM" : $"AES-{(BlockBits == 512 ? 512 : KeyBits)}-{ModeName}") +
+        (Mode is Mode.Ctr or Mode.Cmac ? "" : Decrypts ? " decryption" : " encryption") +
+        (AssociatedBytes > 0 ? $", {AssociatedBytes} B associated" : "") + (HasNewKey ? ", new key" : "") + (IsShared ? ", shared" : "");
+
+    /// <summary>CTR and CMAC have only one.</summary>
+    public Work[] BothDirections => Mode is Mode.Ctr or Mode.Cmac ? [this] : [this, this with { Decrypts = true }];
+
+    public bool Takes(int bytes) => Mode is not (Mode.Ecb or Mode.Cbc) || bytes % (BlockBits / 8) == 0;
+
+    public override string ToString() => Name;
+}

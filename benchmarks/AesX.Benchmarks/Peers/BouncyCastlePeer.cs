@@ -1,0 +1,89 @@
+using System.Diagnostics;
+using AesX.Benchmarks.Cases;
+using Org.BouncyCastle.Crypto;
+using Org.BouncyCastle.Crypto.Engines;
+using Org.BouncyCastle.Crypto.Macs;
+using Org.BouncyCastle.Crypto.Modes;
+using Org.BouncyCastle.Crypto.Parameters;
+
+namespace AesX.Benchmarks.Peers;
+
+/// <summary>Over its best engine: AES-NI where it finds that, and tables otherwise.</summary>
+internal sealed class BouncyCastlePeer() : Peer("BouncyCastle", Mode.Gcm, Mode.GcmSiv, Mode.Ctr, Mode.Ecb, Mode.Cbc, Mode.Cmac)
+{
+    public override string Describe(Work work) =>
+        $"BouncyCastle {FileVersionInfo.GetVersionInfo(typeof(AesUtilities).Assembly.Location).ProductVersion?.Split('+')[0]}, " +
+        AesUtilities.CreateEngine().GetType().Name;
+
+    protected override Contender Start(Message m) => new(m.Work.Mode switch
+    {
+        Mode.Gcm => Authenticated(new GcmBlockCipher(AesUtilities.CreateEngine()), m),
+        Mode.GcmSiv => Authenticated(new GcmSivBlockCipher(), m),
+        Mode.Ctr => Blocks(new SicBlockCipher(AesUtilities.CreateEngine()), m),
+        Mode.Cbc => Blocks(new CbcBlockCipher(AesUtilities.CreateEngine()), m),
+        Mode.Ecb => Blocks(AesUtilities.CreateEngine(), m),
+        Mode.Cmac => Cmac(m),
+        _ => throw Unwritten(m.Work),
+    });
+
+    private static Action Blocks(IBlockCipher cipher, Message m)
+    {
+        var key = new KeyParameter(m.Key.Span);
+        var mode = cipher as IBlockCipherMode;
+        cipher.Init(!m.Work.Decrypts, mode is null ? key : new ParametersWithIV(key, m.Nonce.Span));
+        return () =>
+        {
+            Span<byte> input = m.Source.Span, output = m.Destination.Span;
+            int done = 0;
+            mode?.Reset();
+            while (cipher is AesEngine_X86 engine && done + 64 <= input.Length)
+            {
+                done += engine.ProcessFourBlocks(input[done..], output[done..]);
+            }
+
+            while (done + 16 <= input.Length)
+            {
+                done += cipher.ProcessBlock(input[done..], output[done..]);
+            }
+
+            if (done < input.Length)
+            {
+                Span<byte> last = stackalloc byte[16];
+                input[done..].CopyTo(last);
+                cipher.ProcessBlock(last, last);
+                last[..(input.Length - done)].CopyTo(output[done..]);
+            }
+        };
+    }
+
+    private static Action Cmac(Message m)
+    {
+        var cmac = new CMac(AesUtilities.CreateEngine());
+        cmac.Init(new KeyParameter(m.Key.Span));
+        return () =>
+        {
+            cmac.BlockUpdate(m.Source.Span);
+            cmac.DoFinal(m.Tag.Span);
+        };
+    }
+
+    // Its GCM refuses to encrypt twice in a row under a nonce, so every other call has another. It keeps the tag after the
+    // ciphertext, so the end of its output is copied apart: in GCM-SIV, which holds everything back, that is all of it.
+    private static Action Authenticated(IAeadBlockCipher cipher, Message m)
+    {
+        bool isGcm = cipher is GcmBlockCipher, encrypts = !m.Work.Decrypts;
+        byte[] nonce = m.Nonce.Span.ToArray(), associated = m.AssociatedData.Span.ToArray(), end = new byte[(isGcm ? 16 : m.Source.Length) + 16];
+        cipher.Init(forEncryption: false, new AeadParameters(new KeyParameter(m.Key.Span), 128, new byte[nonce.Length]));
+        return () =>
+        {
+            Span<byte> output = m.Destination.Span;
+            cipher.Init(encrypts, new AeadParameters(m.Work.HasNewKey || !isGcm ? new KeyParameter(m.Key.Span) : null, 128, nonce, associated));
+            output = output[cipher.ProcessBytes(m.Source.Span, output)..];
+            output = output[cipher.ProcessBytes(encrypts ? [] : m.Tag.Span, output)..];
+            Span<byte> rest = end.AsSpan(0, cipher.DoFinal(end));
+            rest[..output.Length].CopyTo(output);
+            rest[output.Length..].CopyTo(m.Tag.Span);
+            nonce[0] ^= (byte)(encrypts && isGcm ? 1 : 0);
+        };
+    }
+}
