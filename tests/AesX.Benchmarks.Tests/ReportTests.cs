@@ -98,7 +98,7 @@ public sealed class ReportTests : IDisposable
         Report("--no-run", "--import", PathOf("a.json"), "--import", PathOf("b.json")).AssertDone();
 
         Assert.Equal(["Card", "<script>Other card"], Runs.Select(run => run.Machine.Device));
-        Assert.Contains("<td>&lt;script&gt;Other card</td>", File.ReadAllText(PathOf(ReportWriter.HtmlName)));
+        Assert.Contains("; &lt;script&gt;Other card; ", File.ReadAllText(PathOf(ReportWriter.HtmlName)));
         Assert.True(File.Exists(PathOf("plots/2-heterogeneous-buffer.png")));
     }
 
