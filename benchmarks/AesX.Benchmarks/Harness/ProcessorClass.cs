@@ -26,8 +26,8 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     public static ProcessorClass Native { get; } = new("Native", "no limit", "", Features.None, "", () => true);
 
     public static ProcessorClass WithoutGfni { get; } = new(
-        "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0", AfterAvx2, "x86-aesni",
-        () => Avx2.IsSupported && !Avx512F.IsSupported && !Gfni.IsSupported)
+        "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0 DOTNET_EnableVAES=0", AfterAvx2, "x86-aesni",
+        () => Avx2.IsSupported && !Avx512F.IsSupported && !Gfni.IsSupported && !Pclmulqdq.V256.IsSupported)
     {
         Missing = Avx2.IsSupported && Aes.IsSupported ? null : "The processor lacks AVX2 or AES-NI.",
     };

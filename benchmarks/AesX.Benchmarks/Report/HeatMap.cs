@@ -10,6 +10,7 @@ internal sealed record HeatMap(string Title, IReadOnlyList<string> Rows, IReadOn
     public byte[] Draw()
     {
         using var plot = new Plot();
+        Chart.UsePlainFont(plot);
         List<(double Y, string Text)> labels = [];
         int y = 0;
         foreach (Panel panel in Panels)
@@ -39,7 +40,6 @@ internal sealed record HeatMap(string Title, IReadOnlyList<string> Rows, IReadOn
         plot.Axes.FrameWidth(0);
         plot.HideGrid();
         plot.Title(Title, 17);
-        Chart.UsePlainFont(plot);
         return plot.GetImageBytes(Width, (-y * RowHeight) + 40, ImageFormat.Png);
     }
 

@@ -76,7 +76,7 @@ internal sealed class PeersSection : Section
             Measurement? rival = peer is null ? FindBest(data, work, bytes) : data.Find(work, peer, bytes);
             Estimate? ratio = data.Find(work, own, bytes).SpeedOver(rival);
             string statement = $"{own} beats {peer ?? "every peer"} in AES-256-{new Work(mode).ModeName} on {Text.Size(bytes)}";
-            return new(statement, "", Text.WithBar(ratio, " times") + (ratio is null ? "" : $" {Text.Literal(rival?.Backend)}"), Verdicts.Above(ratio, Tolerance));
+            return new(statement, "", Text.WithBar(ratio, " times") + (ratio is null ? "" : $", against {Text.Literal(rival?.Backend)}"), Verdicts.Above(ratio, Tolerance));
         }
 
         return
