@@ -58,6 +58,7 @@ public sealed class ReportTests : IDisposable
     }
 
     [Fact]
+    [Trait("Subset", "WholeReport")]
     public void AStoppedRunResumes()
     {
         Report("--dry", "--study", "co-design").AssertDone();

@@ -20,8 +20,10 @@ public class DeviceCtrTests
     [MemberData(nameof(Devices.All), MemberType = typeof(Devices))]
     public void RunsOnAnAcceleratorFromTheCallersOwnContext(string name)
     {
+        // The devices are listed first, or ILGPU would give up on a driver that has only its versioned name.
+        AcceleratorType type = Devices.Get(name).AcceleratorType;
         using Context context = Context.Create(builder => builder.AllAccelerators().Optimize(OptimizationLevel.Debug).Inlining(InliningMode.Conservative));
-        Device device = context.Devices.First(device => device.AcceleratorType == Devices.Get(name).AcceleratorType);
+        Device device = context.Devices.First(device => device.AcceleratorType == type);
         using Accelerator accelerator = device.CreateAccelerator(context);
         using var ctr = new DeviceCtr(accelerator);
         using var key = new TestCipher();

@@ -73,7 +73,7 @@ public class InterruptionTests : ToolTest
         {
             for (int moment = 1, exitCode = Killed; exitCode == Killed; moment++)
             {
-                exitCode = Shell($"exec {Strace} -e inject={call}:signal=KILL:when={moment} aesx {arguments} -o out/file {WithKey} --threads 1").ExitCode;
+                exitCode = Shell($"exec {Injecting($"{call}:signal=KILL:when={moment}")} aesx {arguments} -o out/file {WithKey} --threads 1").ExitCode;
 
                 // The directory's flush and the runtime's last writes come after the file is whole.
                 if (moment > 1 && (exitCode != Killed || File.Exists(PathOf("out/file"))))
@@ -93,7 +93,7 @@ public class InterruptionTests : ToolTest
     [Fact]
     public void AFailedFlushIsAFailure()
     {
-        Shell($"{Strace} -e trace=fsync -e inject=fsync:error=EIO {Decrypt}").AssertFails(1, "Input/output error");
+        Shell($"{Injecting("fsync:error=EIO")} {Decrypt}").AssertFails(1, "Input/output error");
 
         Assert.Equal(["out"], Entries);
     }

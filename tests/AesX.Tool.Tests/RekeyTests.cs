@@ -135,7 +135,7 @@ public class RekeyTests : ToolTest
             {
                 Write("a.aesx", _old);
 
-                exitCode = Shell($"exec {Strace} -e inject={call}:signal=KILL:when={moment} aesx rekey a.aesx {ToNew} --threads 1").ExitCode;
+                exitCode = Shell($"exec {Injecting($"{call}:signal=KILL:when={moment}")} aesx rekey a.aesx {ToNew} --threads 1").ExitCode;
 
                 Assert.True(exitCode == 137 || (exitCode == 0 && moment > 1));
                 Assert.True((exitCode != 0 && Read("a.aesx").SequenceEqual(_old)) || OpenWithNewKey("a.aesx").SequenceEqual(Plaintext));

@@ -44,7 +44,7 @@ public class SystemTests : ToolTest
     public void TheOutputAppearsAlthoughACallIsRefused(string refusal)
     {
         byte[] plaintext = WriteRandom("plain", 300_000);
-        string refusing = $"{Strace} -e inject={refusal}";
+        string refusing = Injecting(refusal);
 
         Outcome outcome = Shell($"""
             umask 022; cat plain | {refusing} aesx encrypt -o a.aesx {WithKey} && chmod 640 a.aesx && aesx keygen -o new &&
@@ -73,7 +73,8 @@ public class SystemTests : ToolTest
         WriteRandom("a", 10);
         WriteRandom("a.aesx", 10);
         WriteRandom("b.aesx", 10);
-        using Child child = StartShell($"mkfifo b; trap '' TERM; exec aesx encrypt a b --force {WithKey}");
+        Shell("mkfifo b").AssertDone();
+        using Child child = StartShell($"trap '' TERM; exec aesx encrypt a b --force {WithKey}");
 
         // The pipe opens once the first output has replaced its file, from when on the tool catches signals.
         Shell($"exec 3>b; kill -TERM {child.Id}; sleep 0.2; trap '' PIPE; echo data >&3 || true").AssertDone();
@@ -136,7 +137,7 @@ public class SystemTests : ToolTest
     [Fact]
     public void AFailedFlushAmongManyIsCountedAndLeavesNoFile()
     {
-        Outcome outcome = Shell($"touch a b c; {Strace} -e inject=fsync:error=EIO:when=2 aesx encrypt a b c {WithKey}");
+        Outcome outcome = Shell($"touch a b c; {Injecting("fsync:error=EIO:when=2")} aesx encrypt a b c {WithKey}");
 
         Assert.Equal((1, "aesx: Cannot write 'b.aesx': Input/output error.\n2 encrypted, 1 failed\n"), (outcome.ExitCode, outcome.Error));
         Assert.Equal(["a", "a.aesx", "b", "c", "c.aesx", "key"], Entries);

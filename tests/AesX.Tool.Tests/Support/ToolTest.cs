@@ -25,9 +25,6 @@ public abstract class ToolTest : IDisposable
             .Select(path => Path.GetRelativePath(PathOf(""), path).Replace('\\', '/')).Order(StringComparer.Ordinal),
     ];
 
-    /// <summary>A prefix for a command, to which a test adds the system calls that are to fail.</summary>
-    protected static string Strace => $"{Prerequisite.Program("strace")} -f -qq -o /dev/null";
-
     protected Dictionary<string, string> Variables { get; } = [];
 
     public void Dispose()
@@ -35,6 +32,12 @@ public abstract class ToolTest : IDisposable
         _root.Delete(recursive: true);
         GC.SuppressFinalize(this);
     }
+
+    /// <summary>A prefix for a command, which makes a system call fail or kill, such as "fsync:error=EIO".</summary>
+    /// <remarks>A filter in the kernel spares the other calls their stops, but strace cannot send a signal through it.</remarks>
+    protected static string Injecting(string fault) =>
+        $"{Prerequisite.Program("strace")} -f {(fault.Contains("signal", StringComparison.Ordinal) ? "" : "--seccomp-bpf")} " +
+        $"-qq -o /dev/null -e trace={fault.Split(':')[0]} -e inject={fault}";
 
     protected string PathOf(string name) => Path.Combine(_root.CreateSubdirectory("work").FullName, name);
 
