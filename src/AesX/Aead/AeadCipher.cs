@@ -165,12 +165,13 @@ public abstract class AeadCipher : IDisposable
         ulong difference = (*(ulong*)&computed ^ MemoryMarshal.Read<ulong>(tag)) |
             (Unsafe.ReadUnaligned<ulong>((byte*)&computed + last) ^ MemoryMarshal.Read<ulong>(tag[last..]));
         Bytes.Clear(&computed, AeadMessage.FullTagSize);
-        if (difference != 0)
+        bool isAuthentic = Verdict.Reveal(difference == 0);
+        if (!isAuthentic)
         {
             CryptographicOperations.ZeroMemory(plaintext);
         }
 
-        return difference == 0;
+        return isAuthentic;
     }
 
     private protected abstract void RequireNonce(ReadOnlySpan<byte> nonce);

@@ -106,7 +106,7 @@ internal readonly unsafe struct ClassicMode
             {
                 Advance(chainOfLast, ciphertext[..body]);
                 Transform(key, chainOfLast, ciphertext[body..], last);
-                int padding = last.IsEmpty ? 0 : Padding.Measure(last, _padding);
+                int padding = last.IsEmpty ? 0 : Verdict.Reveal(Padding.Measure(last, _padding));
                 length -= padding > 0 ? padding : throw Padding.CreateFailure();
             }
 

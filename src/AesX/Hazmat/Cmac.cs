@@ -133,6 +133,6 @@ public sealed unsafe class Cmac : IDisposable
     {
         bool areEqual = CryptographicOperations.FixedTimeEquals(computed, received);
         CryptographicOperations.ZeroMemory(computed);
-        return areEqual;
+        return Verdict.Reveal(areEqual);
     }
 }

@@ -35,7 +35,7 @@ public sealed unsafe class XtsCipher : IDisposable
     {
         Require.KeySize(key, key.Length is 32 or 64, "XTS-AES", "32 or 64");
         int half = key.Length / 2;
-        if (CryptographicOperations.FixedTimeEquals(key[..half], key[half..]))
+        if (Verdict.Reveal(CryptographicOperations.FixedTimeEquals(key[..half], key[half..])))
         {
             throw new ArgumentException("The two halves of an XTS key must differ.", nameof(key));
         }

@@ -53,7 +53,7 @@ internal static unsafe class PaddedModes
 
                     byte* last = source + body;
                     new BlockJob(operation, body == 0 ? first : last - blockSize, 0, last, lastBlock, blockSize).RunHere(key.Engine, key.Schedule);
-                    int paddingLength = Padding.Measure(new ReadOnlySpan<byte>(lastBlock, blockSize), padding);
+                    int paddingLength = Verdict.Reveal(Padding.Measure(new ReadOnlySpan<byte>(lastBlock, blockSize), padding));
                     if (paddingLength == 0)
                     {
                         ThrowBadPadding();
