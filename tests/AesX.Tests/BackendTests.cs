@@ -27,7 +27,7 @@ public class BackendTests
             "x86-aesni+pclmul-256" => ["x86-vaes-256"],
             _ => [],
         };
-        Assert.Equal(wide, AesBackends.Supported(16).Select(engine => engine.Name).TakeWhile(name => name != aes.Backend));
+        Assert.Equal(wide, BackendList.For(16).Select(engine => engine.Name).TakeWhile(name => name != aes.Backend));
     }
 
     [Fact]

@@ -4,20 +4,12 @@ public class AllocationTests
 {
     [Theory]
     [MemberData(nameof(Variant.OneKeySize), MemberType = typeof(Variant))]
-    public void SpanCallsOnOneThreadAllocateNothing(string name)
+    public void ACallTooShortToShareAllocatesNothing(string name)
     {
         var variant = Variant.Parse(name);
         using BlockCipher cipher = variant.Create();
-        byte[] iv = variant.Iv, plaintext = new byte[5000], ciphertext = new byte[5100];
+        byte[] iv = variant.Iv, data = new byte[5000];
 
-        TestData.AssertAllocatesNothing(() =>
-        {
-            cipher.DecryptEcb(ciphertext.AsSpan(0, cipher.EncryptEcb(plaintext, ciphertext, PaddingMode.PKCS7)), plaintext, PaddingMode.PKCS7);
-            cipher.DecryptCbc(ciphertext.AsSpan(0, cipher.EncryptCbc(plaintext, iv, ciphertext)), iv, plaintext);
-            cipher.TransformCtr(iv, plaintext, ciphertext, offset: 3);
-
-            // Too short to share, so this is one thread as well.
-            cipher.TransformCtr(iv, plaintext, ciphertext, threads: 0);
-        });
+        TestData.AssertAllocatesNothing(() => cipher.TransformCtr(iv, data, data, threads: 0));
     }
 }

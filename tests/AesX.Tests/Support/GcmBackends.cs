@@ -5,15 +5,9 @@ namespace AesX.Tests.Support;
 /// <summary>Pairs of cipher and GHASH back ends, by names such as "x86-aesni+pclmul-512".</summary>
 internal static class GcmBackends
 {
-    /// <summary>Every GHASH with each cipher in hardware and with the slowest, and every cipher with the fastest GHASH.</summary>
-    public static TheoryData<string> All =>
-    [
-        .. from cipher in AesBackends.Supported(16)
-           from engine in cipher.SupportedGcm().Take(cipher.Name is "portable-128" or "portable-256" or "portable-512" ? 1 : int.MaxValue)
-           select engine.Name,
-    ];
+    public static TheoryData<string> All => [.. BackendList.Gcm.Select(engine => engine.Name)];
 
-    public static GcmEngine Named(string name) => AesBackends.Supported(16).SelectMany(cipher => cipher.SupportedGcm()).Single(engine => engine.Name == name);
+    public static GcmEngine Named(string name) => BackendList.For(16).SelectMany(cipher => cipher.SupportedGcm()).Single(engine => engine.Name == name);
 
     /// <summary>The ciphertext, and then the tag.</summary>
     public static byte[] EncryptJoined(this AeadCipher cipher, byte[] nonce, byte[] plaintext, byte[] associatedData)

@@ -33,14 +33,14 @@ internal sealed record Variant(string Backend, int BlockSize, int KeySize)
         return new(parts[0], int.Parse(parts[1], CultureInfo.InvariantCulture), int.Parse(parts[2], CultureInfo.InvariantCulture));
     }
 
-    public BlockCipher Create(byte[]? key = null) => new(AesBackends.Supported(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
+    public BlockCipher Create(byte[]? key = null) => new(BackendList.For(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
 
     public ReferenceModes CreateReference() => new(new ReferenceCipher(BlockSize, Key));
 
     private static TheoryData<string> Names(Func<Variant, bool> filter) =>
     [
         .. from blockSize in BlockSizes
-           from engine in AesBackends.Supported(blockSize)
+           from engine in BackendList.For(blockSize)
            from keySize in KeySizes
            where filter(new Variant(engine.Name, blockSize, keySize))
            select $"{engine.Name}/{blockSize}/{keySize}",
