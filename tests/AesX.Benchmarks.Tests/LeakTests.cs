@@ -1,4 +1,3 @@
-using System.Runtime.Intrinsics;
 using AesX.Benchmarks.Leaks;
 using AesX.Hazmat;
 
@@ -74,33 +73,37 @@ public sealed class LeakTests
     [Fact]
     public void EveryCaseRunsOnTwoDifferentClasses() => Assert.All(LeakCases.Create(), subject =>
     {
-        byte[] first = new byte[subject.Input.Length];
-        new Random(1).NextBytes(first);
-        byte[] second = [.. first];
+        byte[] first = TestData.Random(subject.Input.Length, seed: 1), second = [.. first];
         subject.Shape(first, isSecondClass: false);
         subject.Shape(second, isSecondClass: true);
 
         Assert.NotEqual(first, second);
-        Assert.Equal(10, new Sampler(subject).Collect(10, TimeSpan.MaxValue).Count);
+        foreach (byte[] input in (byte[][])[first, second])
+        {
+            input.CopyTo(subject.Input);
+            subject.Load?.Invoke();
+            subject.Run();
+            Assert.Equal(input, subject.Input.ToArray());
+        }
     });
 
     [Fact]
-    public void EveryBackEndIsListed()
+    public void EveryBackEndIsTimedOnALengthThatReachesEveryLoop()
     {
         IReadOnlyList<LeakCase> cases = LeakCases.Create();
         using var aes = BlockCipher.CreateAes(new byte[16]);
         using var aes512 = BlockCipher.CreateAes512(new byte[16]);
         using var gcm = new GcmCipher(new byte[16]);
-        (int Bits, bool IsSupported)[] widths = [(64, true), (128, Vector128.IsHardwareAccelerated), (256, Vector256.IsHardwareAccelerated), (512, Vector512.IsHardwareAccelerated)];
-        string[] portable = [.. widths.Where(width => width.IsSupported).Select(width => $"portable-{width.Bits}")];
-        string[] common = [": key expansion", ": ECB encrypt, 1024 B", ": ECB decrypt, 1024 B", ": CTR"];
+        const int Long = CipherCase.EveryLoop;
         string[] expected =
         [
-            .. from name in portable.Append(aes.Backend).Concat(Contenders.WideBackend.Missing is null ? ["x86-vaes-256", $"x86-vaes-{gcm.Backend[^3..]}"] : [])
-               from work in (string[])[.. common, ": XTS encrypt", ": XTS decrypt", "+portable: GCM encrypt", "+portable: GCM decrypt"]
-               select $"AES {name}{work}",
-            .. from name in portable.Append(aes512.Backend) from work in common select $"AES-512 {name}{work}",
-            $"AES {gcm.Backend}: GCM encrypt", "GCM tag check", "CMAC tag check", "PKCS7 padding check",
+            .. from subject in CipherList.All
+               where subject.Mode is "CTR" or "XTS" or "GCM" or "GCM-SIV"
+               from direction in (string[])["encrypt", "decrypt"]
+               select $"{subject.Name} {direction}, {Long} B",
+            $"AES {aes.Backend}: ECB key expansion", $"AES-512 {aes512.Backend}: ECB key expansion",
+            $"AES {gcm.Backend}: GCM key expansion", $"AES {gcm.Backend}: GCM decrypt, 21 B", "AES portable-64: CBC decrypt",
+            "GCM tag check", "CMAC tag check", "PKCS7 padding check",
         ];
 
         Assert.All(expected, start => Assert.Contains(cases, subject => subject.Subject.StartsWith(start, StringComparison.Ordinal)));

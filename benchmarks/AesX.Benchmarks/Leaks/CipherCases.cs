@@ -1,120 +1,62 @@
-using AesX.Backends;
-using AesX.Modes;
+using AesX.Testing;
 
 namespace AesX.Benchmarks.Leaks;
 
-/// <summary>A back end's cases: fixed secrets against random ones. The fixed value is zero, the likeliest to meet a short cut.</summary>
-internal static unsafe class CipherCases
+/// <summary>A mode's cases: fixed secrets against random ones. The fixed value is zero, the likeliest to meet a short cut.</summary>
+internal static class CipherCases
 {
-    /// <summary>Long enough for the widest batch of any back end.</summary>
-    private const int Bulk = 1024;
+    private const int KeySize = 32;
 
-    /// <summary>A block and a part of one, which take other paths than a batch does.</summary>
-    private const int Tail = 21;
-
-    private static readonly Secret Key = new("key", ..Workspace.KeyAreaSize), Data = new("data", Workspace.KeyAreaSize..), KeyAndData = new("key and data", ..);
-
-    public static IEnumerable<LeakCase> ForAes(ModeEngine engine) =>
-    [
-        .. ForAnyBlockSize(engine),
-        CbcDecryption(engine),
-        GcmSiv(engine.Gcm),
-        Xts(engine, encrypts: true),
-        Xts(engine, encrypts: false),
-        .. engine.SupportedGcm().SelectMany(gcm => (LeakCase[])[GcmWithNewKey(gcm), Gcm(gcm, encrypts: true), Gcm(gcm, encrypts: false)]),
-    ];
-
-    public static IEnumerable<LeakCase> ForAnyBlockSize(ModeEngine engine) =>
-    [
-        KeyExpansion(engine),
-        .. ((bool[])[true, false]).SelectMany(encrypts => (LeakCase[])
-            [Ecb(engine, encrypts, engine.BlockSize, KeyAndData), Ecb(engine, encrypts, Bulk, Key), Ecb(engine, encrypts, Bulk, Data)]),
-        Ctr(engine),
-    ];
-
-    private static LeakCase KeyExpansion(ModeEngine engine)
+    public static IEnumerable<LeakCase> For(CipherCase subject)
     {
-        var space = new Workspace(engine, length: 0);
-        return Case($"{Name(engine)}: key expansion", Key, space, load: null, space.ExpandKey);
+        // A block and a part of one take other paths than a batch does.
+        int[] lengths = [(subject.BlockSize + 5) / subject.Unit * subject.Unit, subject.Longest];
+        IEnumerable<LeakCase> messages =
+            from length in lengths
+            from encrypts in (bool[])[true, false]
+            select Message(subject, encrypts, length);
+
+        // The other modes expand a key as ECB does, or for each message.
+        return subject.Mode is "ECB" or "GCM" or "CMAC" ? messages.Prepend(KeyExpansion(subject)) : messages;
     }
 
-    private static LeakCase Ecb(ModeEngine engine, bool encrypts, int length, Secret secret)
+    private static LeakCase KeyExpansion(CipherCase subject)
     {
-        var space = new Workspace(engine, length);
-        return Case($"{Name(engine)}: ECB {Verb(encrypts)}, {length} B", secret, space, space.ExpandKey, encrypts
-            ? () => engine.EncryptEcb(space.Keys, space.Source, space.Destination, length)
-            : () => engine.DecryptEcb(space.Keys, space.Source, space.Destination, length));
+        byte[] key = new byte[KeySize];
+        return new($"{subject.Name} key expansion", "fixed or random key", key, Shape(subject), () => subject.Create(key).Dispose());
     }
 
-    private static LeakCase Ctr(ModeEngine engine)
+    private static LeakCase Message(CipherCase subject, bool encrypts, int length)
     {
-        var space = new Workspace(engine, Bulk + Tail);
-        return Case($"{Name(engine)}: CTR, {space.Length} B", KeyAndData, space, space.ExpandKey, () =>
-            engine.TransformCtr(space.Keys, space.Nonce, offset: 0, space.Source, space.Destination, space.Length));
-    }
+        byte[] input = new byte[KeySize + length], ciphertext = new byte[length + subject.TagSize], output = new byte[ciphertext.Length];
+        KeyedCipher? cipher = null;
+        Action run = encrypts ? () => cipher!.Encrypt(input.AsSpan(KeySize), output) : () => cipher!.Decrypt(ciphertext, output);
+        string name = $"{subject.Name} {(encrypts ? "encrypt" : "decrypt")}, {length} B";
+        return new(name, "fixed or random key and data", input, Shape(subject), run) { Load = Load };
 
-    private static LeakCase CbcDecryption(ModeEngine engine)
-    {
-        var space = new Workspace(engine, Bulk);
-        return Case($"{Name(engine)}: CBC decrypt, {Bulk} B", KeyAndData, space, space.ExpandKey, () => engine.DecryptCbc(space.Keys, space.Nonce, space.Source, space.Destination, Bulk));
-    }
-
-    private static LeakCase GcmSiv(GcmEngine gcm)
-    {
-        var space = new Workspace(gcm.Cipher, Bulk + Tail);
-        return Case($"AES {gcm.Name}: GCM-SIV encrypt, {space.Length} B", KeyAndData, space, space.ExpandKey, () => gcm.TransformSiv(space.Keys, Message(space, encrypts: true), space.Tag));
-    }
-
-    private static LeakCase Xts(ModeEngine engine, bool encrypts)
-    {
-        var space = new Workspace(engine, Bulk + Tail);
-        return Case($"{Name(engine)}: XTS {Verb(encrypts)}, {space.Length} B", KeyAndData, space, space.ExpandXtsKeys, () =>
-            engine.TransformXts(space.Keys, space.TweakKeys, new XtsJob(encrypts, firstTweak: 0, space.Length, space.Source, space.Destination, space.Length)));
-    }
-
-    private static LeakCase Gcm(GcmEngine gcm, bool encrypts)
-    {
-        var space = new Workspace(gcm.Cipher, Bulk + Tail, gcm.TableSize);
-        return Case($"AES {gcm.Name}: GCM {Verb(encrypts)}, {space.Length} B", KeyAndData, space, () => SetGcmKey(gcm, space), () => RunGcm(gcm, space, encrypts));
-    }
-
-    // The only case that times the making of GHASH's table.
-    private static LeakCase GcmWithNewKey(GcmEngine gcm)
-    {
-        var space = new Workspace(gcm.Cipher, Tail, gcm.TableSize);
-        return Case($"AES {gcm.Name}: GCM set key and encrypt, {space.Length} B", KeyAndData, space, load: null, () =>
+        // Both classes get a new cipher for each sample. A kept one would leave the fixed key in the cache.
+        void Load()
         {
-            SetGcmKey(gcm, space);
-            RunGcm(gcm, space, encrypts: true);
-        });
-    }
-
-    private static void SetGcmKey(GcmEngine gcm, Workspace space)
-    {
-        space.ExpandKey();
-        gcm.PrepareHash(space.Keys, space.HashTable);
-    }
-
-    private static void RunGcm(GcmEngine gcm, Workspace space, bool encrypts) => gcm.Transform(space.Keys, space.HashTable, Message(space, encrypts), space.Tag);
-
-    private static AeadMessage Message(Workspace space, bool encrypts) =>
-        new(encrypts, new(space.Nonce, GcmEngine.UsualNonceSize), default, new(space.Source, space.Length), new(space.Destination, space.Length));
-
-    private static LeakCase Case(string subject, Secret secret, Workspace space, Action? load, Action run) =>
-        new(subject, $"fixed or random {secret.Name}", space.Input, secret.Shape, run) { Load = load };
-
-    private static string Name(ModeEngine engine) => $"{(engine.BlockSize == BlockSizes.Aes ? "AES" : "AES-512")} {engine.Name}";
-
-    private static string Verb(bool encrypts) => encrypts ? "encrypt" : "decrypt";
-
-    /// <summary>The part of the input that is random in the second class. All else is zero in both.</summary>
-    private sealed record Secret(string Name, Range Place)
-    {
-        public void Shape(Span<byte> input, bool isSecondClass)
-        {
-            (int start, int length) = isSecondClass ? Place.GetOffsetAndLength(input.Length) : (0, 0);
-            input[..start].Clear();
-            input[(start + length)..].Clear();
+            cipher?.Dispose();
+            cipher = subject.Create(input.AsSpan(0, KeySize));
+            if (subject.TagSize == 0)
+            {
+                input.AsSpan(KeySize).CopyTo(ciphertext);
+            }
+            else if (!encrypts)
+            {
+                cipher.Encrypt(input.AsSpan(KeySize), ciphertext);
+            }
         }
     }
+
+    private static InputShaper Shape(CipherCase subject) => (input, isSecondClass) =>
+    {
+        if (!isSecondClass)
+        {
+            // XTS refuses a key whose halves are equal.
+            input.Clear();
+            input[0] = subject.ChecksKey ? (byte)1 : (byte)0;
+        }
+    };
 }
