@@ -58,7 +58,8 @@ internal static class Controls
         new("another back end", FaultKind.WrongBackend, Cmac with { Backend = "another" }),
     ];
 
-    private static CipherCase Changed(Func<KeyedCipher, KeyedCipher> change) => Cmac with { Create = key => change(Cmac.Create(key)) };
+    private static CipherCase Changed(Func<KeyedCipher, KeyedCipher> change) =>
+        Cmac with { Create = key => change(Cmac.Create(key)) };
 
     private static CipherCase ComparedBy(Comparison areEqual) => Changed(cipher => cipher with
     {
@@ -66,7 +67,8 @@ internal static class Controls
         {
             int length = input.Length - Cmac.TagSize;
             cipher.Encrypt(input[..length], output);
-            return areEqual(output[length..input.Length], input[length..]) ? length : throw new AuthenticationTagMismatchException();
+            bool isAuthentic = areEqual(output[length..input.Length], input[length..]);
+            return isAuthentic ? length : throw new AuthenticationTagMismatchException();
         },
     });
 

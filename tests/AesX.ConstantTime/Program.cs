@@ -10,9 +10,10 @@ if (!Memcheck.IsRunning)
 
 // Valgrind hides instruction sets, and so does the runtime. Either could quietly leave a back end out.
 string[] backends = [.. CipherList.All.SelectMany(subject => subject.Backend.Split('+')).Distinct().Order()];
+string found = string.Join(' ', backends);
 if (!backends.SequenceEqual(args.Order()))
 {
-    Console.WriteLine($"FAILED: expected the back ends {string.Join(' ', args.Order())}, but found {string.Join(' ', backends)}");
+    Console.WriteLine($"FAILED: expected the back ends {string.Join(' ', args.Order())}, but found {found}");
     return 1;
 }
 
@@ -37,5 +38,5 @@ foreach (CipherCase subject in CipherList.All)
 }
 
 Console.WriteLine(
-    $"{string.Join(' ', backends)}: {CipherList.All.Count} cases and {Controls.All.Count()} controls in {Trial.Calls} calls, {failures} failed");
+    $"{found}: {CipherList.All.Count} cases, {Controls.All.Count()} controls, {Trial.Calls} calls, {failures} failed");
 return failures == 0 ? 0 : 1;

@@ -31,7 +31,9 @@ internal sealed class Trial
             byte[] key = Secret(Sample[..keySize]);
             KeyedCipher? created = null;
             string call = $"{keySize}-byte key";
-            Watch($"{call}, key expansion", _case.ChecksKey ? 0 : null, () => created = _case.Create(key));
+
+            // XTS makes public that the halves of its key are not equal.
+            Watch($"{call}, key expansion", verdict: _case.ChecksKey ? 0 : null, () => created = _case.Create(key));
             using KeyedCipher cipher = created ?? throw new InvalidOperationException($"{_case.Name} refused its key.");
             Expect(cipher.Backend == _case.Backend, FaultKind.WrongBackend, call);
 
