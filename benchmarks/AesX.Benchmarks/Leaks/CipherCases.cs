@@ -2,7 +2,7 @@ using AesX.Testing;
 
 namespace AesX.Benchmarks.Leaks;
 
-/// <summary>A mode's cases: fixed secrets against random ones. The fixed value is zero, the likeliest to meet a short cut.</summary>
+/// <summary>A mode's cases: random secrets against zeros, which are the likeliest to meet a short cut.</summary>
 internal static class CipherCases
 {
     private const int KeySize = 32;
@@ -23,14 +23,18 @@ internal static class CipherCases
     private static LeakCase KeyExpansion(CipherCase subject)
     {
         byte[] key = new byte[KeySize];
-        return new($"{subject.Name} key expansion", "fixed or random key", key, Shape(subject), () => subject.Create(key).Dispose());
+        string name = $"{subject.Name} key expansion";
+        return new(name, "fixed or random key", key, Shape(subject), () => subject.Create(key).Dispose());
     }
 
     private static LeakCase Message(CipherCase subject, bool encrypts, int length)
     {
-        byte[] input = new byte[KeySize + length], ciphertext = new byte[length + subject.TagSize], output = new byte[ciphertext.Length];
+        byte[] input = new byte[KeySize + length];
+        byte[] ciphertext = new byte[length + subject.TagSize], output = new byte[ciphertext.Length];
         KeyedCipher? cipher = null;
-        Action run = encrypts ? () => cipher!.Encrypt(input.AsSpan(KeySize), output) : () => cipher!.Decrypt(ciphertext, output);
+        Action run = encrypts
+            ? () => cipher!.Encrypt(input.AsSpan(KeySize), output)
+            : () => cipher!.Decrypt(ciphertext, output);
         string name = $"{subject.Name} {(encrypts ? "encrypt" : "decrypt")}, {length} B";
         return new(name, "fixed or random key and data", input, Shape(subject), run) { Load = Load };
 

@@ -10,13 +10,15 @@ namespace AesX.Tests.Contract;
 public class CipherListTests
 {
     /// <summary>They have no mode of their own: they cut a stream into calls of GcmCipher or BlockCipher.</summary>
-    private static readonly Type[] Wrappers = [typeof(Cobblestone), typeof(DecryptingStream), typeof(EncryptingStream), typeof(CtrStream)];
+    private static readonly Type[] Wrappers =
+        [typeof(Cobblestone), typeof(DecryptingStream), typeof(EncryptingStream), typeof(CtrStream)];
 
     [Fact]
     public void EveryPublicCipherTypeIsListed()
     {
         // A static class counts as abstract and sealed, and may be a cipher.
-        IEnumerable<Type> publicTypes = typeof(GcmCipher).Assembly.GetExportedTypes().Where(type => type.IsSealed || !type.IsAbstract);
+        IEnumerable<Type> publicTypes = typeof(GcmCipher).Assembly.GetExportedTypes()
+            .Where(type => type.IsSealed || !type.IsAbstract);
         IEnumerable<Type> listed = CipherList.All.Select(subject =>
         {
             using KeyedCipher cipher = subject.Create(TestData.Random(subject.KeySizes[0], seed: 1));

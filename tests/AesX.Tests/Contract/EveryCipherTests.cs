@@ -27,7 +27,8 @@ public class EveryCipherTests
             foreach (int length in subject.Lengths)
             {
                 int written = other.Encrypt(data.AsSpan(0, length), expected);
-                Span<byte> plaintext = plaintexts.Place(length, atEnd: true), ciphertext = ciphertexts.Place(written, atEnd: true);
+                Span<byte> plaintext = plaintexts.Place(length, atEnd: true);
+                Span<byte> ciphertext = ciphertexts.Place(written, atEnd: true);
                 data.AsSpan(0, length).CopyTo(plaintext);
                 Assert.Equal(written, cipher.Encrypt(plaintext, ciphertext));
 
@@ -69,10 +70,12 @@ public class EveryCipherTests
         using KeyedCipher cipher = subject.Create(Key);
         byte[] plaintext = new byte[subject.Longest], ciphertext = new byte[subject.Longest + CipherCase.MostOverhead];
 
-        TestData.AssertAllocatesNothing(() => cipher.Decrypt(ciphertext.AsSpan(0, cipher.Encrypt(plaintext, ciphertext)), plaintext));
+        TestData.AssertAllocatesNothing(
+            () => cipher.Decrypt(ciphertext.AsSpan(0, cipher.Encrypt(plaintext, ciphertext)), plaintext));
     }
 
     private static CipherCase Named(string name) => CipherList.All.Single(subject => subject.Name == name);
 
-    private static TheoryData<string> Names(Func<CipherCase, bool> filter) => [.. CipherList.All.Where(filter).Select(subject => subject.Name)];
+    private static TheoryData<string> Names(Func<CipherCase, bool> filter) =>
+        [.. CipherList.All.Where(filter).Select(subject => subject.Name)];
 }

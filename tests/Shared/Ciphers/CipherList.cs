@@ -13,7 +13,7 @@ internal static class CipherList
 {
     private static readonly int[] AesKeys = [16, 24, 32], AllKeys = [16, 24, 32, 64, 128];
 
-    /// <summary>The source of IVs, nonces and associated data. As a counter it carries out of 32 bits in a long message.</summary>
+    /// <summary>The source of IVs, nonces and associated data. As a counter it carries after 16 blocks.</summary>
     private static readonly byte[] Public = [.. Enumerable.Range(0, 256).Select(index => (byte)(index % 16 == 15 ? 240 : 255))];
 
     public static IReadOnlyList<CipherCase> All { get; } =
@@ -185,8 +185,9 @@ internal static class CipherList
 
             int Encrypt(ReadOnlySpan<byte> input, Span<byte> output)
             {
-                cipher.Encrypt(nonce, input, output[..input.Length], output.Slice(input.Length, cipher.TagSizeInBytes), associated);
-                return input.Length + cipher.TagSizeInBytes;
+                Span<byte> tag = output.Slice(input.Length, cipher.TagSizeInBytes);
+                cipher.Encrypt(nonce, input, output[..input.Length], tag, associated);
+                return input.Length + tag.Length;
             }
 
             int Decrypt(ReadOnlySpan<byte> input, Span<byte> output)
