@@ -1,6 +1,4 @@
-using AesX.Backends;
-using AesX.Modes;
-using AesX.Vaes;
+using AesX.Testing;
 
 namespace AesX.Benchmarks.Leaks;
 
@@ -11,10 +9,8 @@ internal static class LeakCases
     [
         .. TagCases.Create(),
         .. PaddingCases.Create(),
-        .. AesEngines().SelectMany(CipherCases.ForAes),
-        .. Engines.Supported(BlockSizes.Aes512).SelectMany(CipherCases.ForAnyBlockSize),
-    ];
 
-    /// <summary>An engine listed here gets every mode's cases, and GCM's with each GHASH.</summary>
-    private static IEnumerable<ModeEngine> AesEngines() => VaesEngines.Supported.Concat(Engines.Supported(BlockSizes.Aes));
+        // All cases share a fixed time, so no loop is timed twice.
+        .. CipherList.All.Where(subject => !subject.IsVariation).SelectMany(CipherCases.For),
+    ];
 }
