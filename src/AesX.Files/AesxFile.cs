@@ -174,9 +174,13 @@ public static class AesxFile
 
     private static ValueTask<EncryptingStream> OpenEncryptingAsync(AesxSecret secret, Stream source, AesxCipher cipher, bool leaveOpen, Io io) =>
         EncryptingStream.OpenAsync(
-            source, ChunkReader.BeginOpening(source, leaveOpen, secret, secret => FileKeys.CreateAsync(secret, cipher, io)), leaveOpen, io);
+            source,
+            ChunkReader.BeginOpening(source, leaveOpen, secret, secret => FileKeys.CreateAsync(secret, cipher, io)),
+            leaveOpen, io);
 
     private static ValueTask<DecryptingStream> OpenDecryptingAsync(AesxSecret secret, Stream source, bool leaveOpen, Io io) =>
         DecryptingStream.OpenAsync(
-            source, ChunkReader.BeginOpening(source, leaveOpen, secret, secret => FileKeys.ReadAsync(secret, source, io)), leaveOpen, io);
+            source,
+            ChunkReader.BeginOpening(source, leaveOpen, secret, secret => FileKeys.ReadAsync(secret, source, io)),
+            leaveOpen, io);
 }

@@ -20,7 +20,8 @@ public class CatalogueTests
         foreach (StudyCase found in cases.Where(found => found.Id.Missing is null))
         {
             using Workload workload = found.Start();
-            Assert.Equal(name.StartsWith("AesX", StringComparison.Ordinal), !workload.Backend.StartsWith(name, StringComparison.Ordinal));
+            Assert.Equal(name.StartsWith("AesX", StringComparison.Ordinal),
+                !workload.Backend.StartsWith(name, StringComparison.Ordinal));
             Assert.Equal(name == Libraries.OursWithVaes.Name, workload.Backend.Contains("x86-vaes", StringComparison.Ordinal));
         }
 
@@ -35,7 +36,8 @@ public class CatalogueTests
     public void NobodyIsTimedWhoDoesNothingOrGetsABitWrong(Mode mode, bool decrypts)
     {
         var trial = Trial.Of(new Work(mode, Decrypts: decrypts), 100);
-        Contender Spoiling(Message m) => new(Libraries.Ours.Prepare(m).Run + (() => (m.Work.HasTag ? m.Tag : m.Destination).Span[^1] ^= 1));
+        Contender Spoiling(Message m) =>
+            new(Libraries.Ours.Prepare(m).Run + (() => (m.Work.HasTag ? m.Tag : m.Destination).Span[^1] ^= 1));
 
         Assert.Throws<InvalidOperationException>(() => trial.Admit("idle", _ => new(() => { })));
         Assert.Throws<InvalidOperationException>(() => trial.Admit("spoiling", Spoiling));
@@ -57,7 +59,8 @@ public class CatalogueTests
     [Fact]
     public void AModeThatAPeerLacksIsARowWithTheReason() => Assert.Equal(
         [".NET has no XTS."],
-        new PeersStudy().ListCases().Where(found => found.Id.Subject == ".NET" && found.Id.Work.Contains("XTS", StringComparison.Ordinal))
+        new PeersStudy().ListCases()
+            .Where(found => found.Id.Subject == ".NET" && found.Id.Work.Contains("XTS", StringComparison.Ordinal))
             .Select(found => found.Id.Missing).Distinct());
 
     [Fact]
@@ -71,7 +74,8 @@ public class CatalogueTests
     public void RivalsThatTookTurnsAreComparedRoundByRound()
     {
         // The machine slowed down in the middle of the third round.
-        Measurement ours = new("s", "w", "a", 1) { Nanoseconds = [1, 1, 1, 10, 10] }, theirs = ours with { Nanoseconds = [2, 2, 20, 20, 20] };
+        Measurement ours = new("s", "w", "a", 1) { Nanoseconds = [1, 1, 1, 10, 10] },
+            theirs = ours with { Nanoseconds = [2, 2, 20, 20, 20] };
 
         Assert.Equal(20, ours.SpeedOver(theirs)?.Value);
         Assert.Equal(new Estimate(2, 2, 2), (ours with { IsInterleaved = true }).SpeedOver(theirs with { IsInterleaved = true }));

@@ -30,7 +30,8 @@ public sealed class ReportTests : IDisposable
         StudyCase[] cases = [.. Study.All.SelectMany(study => study.ListCases()).Where(found => found.Id.Bytes <= Plan.Dry.LargestData)];
         Assert.Equal(cases.Select(found => (found.Id.Key, found.Id.Missing)), results.Select(result => (result.Key, result.Missing)));
         Assert.Equal(results.Count + 1, File.ReadAllLines(PathOf(ReportWriter.CsvName)).Length);
-        Assert.All(cases.Zip(results).Where(pair => pair.Second is { Missing: null, Subject: "AesX" }), pair => Assert.Contains(pair.First.Limit.Backend, pair.Second.Backend));
+        Assert.All(cases.Zip(results).Where(pair => pair.Second is { Missing: null, Subject: "AesX" }), pair =>
+            Assert.Contains(pair.First.Limit.Backend, pair.Second.Backend));
         if (Prerequisite.IsStrict)
         {
             // CI has every peer and a device, so only what a library or this processor lacks may be missing.
@@ -86,7 +87,8 @@ public sealed class ReportTests : IDisposable
 
         string markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));
         Assert.All(["libcrypto", "libgcrypt", "ipsec-mb"], library => Assert.Contains($"| The {library} that AESX", markdown));
-        Assert.All(["| No GPU was found", "| The processor has no AES instructions. |", "| needs a second core |"], reason => Assert.Contains(reason, markdown));
+        Assert.All(["| No GPU was found", "| The processor has no AES instructions. |", "| needs a second core |"],
+            reason => Assert.Contains(reason, markdown));
     }
 
     [Fact]

@@ -66,7 +66,8 @@ public class VerdictTests
     [Fact]
     public void TheRatioIsToWhicheverPeerIsFastest()
     {
-        var data = new StudyData(MadeUpRun.Create(result => result.Subject == (result.Bytes == 64 ? "libgcrypt" : "libsodium") ? 0.5 : 1), "peers");
+        var data = new StudyData(
+            MadeUpRun.Create(result => result.Subject == (result.Bytes == 64 ? "libgcrypt" : "libsodium") ? 0.5 : 1), "peers");
 
         Assert.All([64, 100], bytes => Assert.Equal(0.5, PeersSection.OverBest(data, "AES-256-GCM encryption", "AesX", bytes)?.Value));
     }

@@ -112,6 +112,7 @@ public sealed class OpenSslFormatTests : IDisposable
         var source = new ScriptedStream([.. "AAAAAA"u8]) { AtEnd = cancellation.Cancel };
         var format = new OpenSslFormat(OpenSslMode.Ctr) { Base64 = true };
 
-        Assert.ThrowsAny<OperationCanceledException>(() => format.Decrypt(cipher, new byte[16], source, Stream.Null, cancellationToken: cancellation.Token));
+        Assert.ThrowsAny<OperationCanceledException>(
+            () => format.Decrypt(cipher, new byte[16], source, Stream.Null, cancellationToken: cancellation.Token));
     }
 }

@@ -101,7 +101,8 @@ public class SecretTests
 
         Assert.Throws<ArgumentNullException>(() => AesxFile.OpenDecrypting(null!, source, leaveOpen: true, token));
         Assert.Throws<ArgumentNullException>(() => AesxFile.OpenDecrypting(null!, source, leaveOpen: false, token));
-        Assert.Throws<ArgumentOutOfRangeException>(() => AesxFile.OpenEncrypting(secret, source, (AesxCipher)9, leaveOpen: false, token));
+        Assert.Throws<ArgumentOutOfRangeException>(
+            () => AesxFile.OpenEncrypting(secret, source, (AesxCipher)9, leaveOpen: false, token));
 
         Assert.Equal(2, source.Disposals);
     }

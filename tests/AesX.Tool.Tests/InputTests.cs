@@ -82,7 +82,8 @@ public class InputTests : ToolTest
         Prerequisite.Require(File.Exists(path), path);
         using var secret = AesxSecret.FromKey(Convert.FromHexString(Key));
 
-        Outcome outcome = Shell($"aesx encrypt {path} -o named {WithKey} && echo old >out && aesx encrypt <{path} -o out --force {WithKey}");
+        Outcome outcome =
+            Shell($"aesx encrypt {path} -o named {WithKey} && echo old >out && aesx encrypt <{path} -o out --force {WithKey}");
 
         Assert.Empty(outcome.AssertDone().Error);
         Assert.All(["named", "out"], name => Assert.Equal(Shell($"cat {path}").Output, AesxFile.Decrypt(secret, Read(name))));

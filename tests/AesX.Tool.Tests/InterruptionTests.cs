@@ -73,7 +73,8 @@ public class InterruptionTests : ToolTest
         {
             for (int moment = 1, exitCode = Killed; exitCode == Killed; moment++)
             {
-                exitCode = Shell($"exec {Injecting($"{call}:signal=KILL:when={moment}")} aesx {arguments} -o out/file {WithKey} --threads 1").ExitCode;
+                exitCode = Shell(
+                    $"exec {Injecting($"{call}:signal=KILL:when={moment}")} aesx {arguments} -o out/file {WithKey} --threads 1").ExitCode;
 
                 // The directory's flush and the runtime's last writes come after the file is whole.
                 if (moment > 1 && (exitCode != Killed || File.Exists(PathOf("out/file"))))

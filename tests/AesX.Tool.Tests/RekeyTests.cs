@@ -45,7 +45,8 @@ public class RekeyTests : ToolTest
         Assert.Contains("1 rekeyed, 0 failed", Aesx($"rekey d/b.aesx d/../d/b.aesx {ToNew}").AssertDone().Error);
         byte[] done = Read("d/b.aesx");
 
-        Assert.Matches("(?s)Skipped .*b.aesx', which is under the new.*1 rekeyed, 0 failed", Aesx($"rekey -r d {ToNew}").AssertDone().Error);
+        Assert.Matches("(?s)Skipped .*b.aesx', which is under the new.*1 rekeyed, 0 failed",
+            Aesx($"rekey -r d {ToNew}").AssertDone().Error);
 
         Assert.Equal(done, Read("d/b.aesx"));
         Assert.Empty(OpenWithNewKey("d/b.aesx"));
@@ -116,7 +117,8 @@ public class RekeyTests : ToolTest
     [Fact]
     public void AFullDiskLeavesTheFile()
     {
-        Prerequisite.Require(Shell("mkdir d && unshare -Urm mount -t tmpfs none d").ExitCode == 0, "user namespaces, to mount a small disk");
+        Prerequisite.Require(
+            Shell("mkdir d && unshare -Urm mount -t tmpfs none d").ExitCode == 0, "user namespaces, to mount a small disk");
 
         Outcome outcome = Shell($"""
             unshare -Urm bash -c 'mount -t tmpfs -o size=1m none d && cp a.aesx d
@@ -135,10 +137,12 @@ public class RekeyTests : ToolTest
             {
                 Write("a.aesx", _old);
 
-                exitCode = Shell($"exec {Injecting($"{call}:signal=KILL:when={moment}")} aesx rekey a.aesx {ToNew} --threads 1").ExitCode;
+                exitCode = Shell(
+                    $"exec {Injecting($"{call}:signal=KILL:when={moment}")} aesx rekey a.aesx {ToNew} --threads 1").ExitCode;
 
                 Assert.True(exitCode == 137 || (exitCode == 0 && moment > 1));
-                Assert.True((exitCode != 0 && Read("a.aesx").SequenceEqual(_old)) || OpenWithNewKey("a.aesx").SequenceEqual(Plaintext));
+                Assert.True((exitCode != 0 && Read("a.aesx").SequenceEqual(_old)) ||
+                    OpenWithNewKey("a.aesx").SequenceEqual(Plaintext));
                 Assert.All(Entries, name => Assert.Equal(-1, Read(name).AsSpan().IndexOf(Plaintext.AsSpan(0, 16))));
             }
         }

@@ -139,7 +139,8 @@ public class SystemTests : ToolTest
     {
         Outcome outcome = Shell($"touch a b c; {Injecting("fsync:error=EIO:when=2")} aesx encrypt a b c {WithKey}");
 
-        Assert.Equal((1, "aesx: Cannot write 'b.aesx': Input/output error.\n2 encrypted, 1 failed\n"), (outcome.ExitCode, outcome.Error));
+        Assert.Equal((1, "aesx: Cannot write 'b.aesx': Input/output error.\n2 encrypted, 1 failed\n"),
+            (outcome.ExitCode, outcome.Error));
         Assert.Equal(["a", "a.aesx", "b", "c", "c.aesx", "key"], Entries);
     }
 

@@ -11,10 +11,13 @@ public sealed record Message(Work Work, Pinned Key, Pinned Nonce, Pinned Associa
     public static Message Create(Work work, int bytes) => new(
         work, Pinned.Random(work.KeyBits / (work.Mode == Mode.Xts ? 4 : 8)),
         Pinned.Random(work.Mode switch { Mode.Gcm or Mode.GcmSiv => 12, Mode.Xaes => 24, _ => work.BlockBits / 8 }),
-        Pinned.Random(work.AssociatedBytes), Pinned.Random(bytes), new Pinned(work.Mode == Mode.Cmac ? 0 : bytes), new Pinned(work.HasTag ? 16 : 0));
+        Pinned.Random(work.AssociatedBytes), Pinned.Random(bytes), new Pinned(work.Mode == Mode.Cmac ? 0 : bytes),
+        new Pinned(work.HasTag ? 16 : 0));
 }
 
-/// <summary>Bytes that every library can reach its own way. They fill whole cache lines, since chance would favour one rival.</summary>
+/// <summary>
+/// Bytes that every library can reach its own way. They fill whole cache lines, since chance would favour one rival.
+/// </summary>
 public sealed unsafe class Pinned
 {
     private const int CacheLine = 64;
@@ -37,7 +40,10 @@ public sealed unsafe class Pinned
 
     public Span<byte> Span => new(Start, Length);
 
-    /// <summary>The same on every call. A seeded generator is too slow for a gigabyte, so long data repeats, with a prime period.</summary>
+    /// <summary>
+    /// The same on every call. A seeded generator is too slow for a gigabyte, so long data repeats, with a prime
+    /// period.
+    /// </summary>
     public static Pinned Random(int length)
     {
         const int Period = 65_537;

@@ -39,7 +39,9 @@ public abstract class Peer(string name, params Mode[] modes)
 
     /// <summary>Null if it can do the work.</summary>
     public string? ExplainMissing(Work work, int bytes, Features hidden) =>
-        Absence ?? (modes.Contains(work.Mode) || ComposesXaes(work) ? ExplainLimit(work, bytes, hidden) : $"{name} has no {work.ModeName}.");
+        Absence ?? (modes.Contains(work.Mode) || ComposesXaes(work)
+            ? ExplainLimit(work, bytes, hidden)
+            : $"{name} has no {work.ModeName}.");
 
     public Contender Prepare(Message message) => ComposesXaes(message.Work) ? ComposeXaes(message) : Start(message);
 
@@ -50,7 +52,8 @@ public abstract class Peer(string name, params Mode[] modes)
 
     protected NotSupportedException Unwritten(Work work) => new($"{name} lists {work.ModeName}, but has no code for it.");
 
-    private bool ComposesXaes(Work work) => work.Mode == Mode.Xaes && !modes.Contains(Mode.Xaes) && modes.Contains(Mode.Ecb) && modes.Contains(Mode.Gcm);
+    private bool ComposesXaes(Work work) =>
+        work.Mode == Mode.Xaes && !modes.Contains(Mode.Xaes) && modes.Contains(Mode.Ecb) && modes.Contains(Mode.Gcm);
 
     // No other library has XAES. Its users would build it as C2SP describes: two ECB blocks, and then GCM under that key.
     private Contender ComposeXaes(Message message)
@@ -63,7 +66,8 @@ public abstract class Peer(string name, params Mode[] modes)
             Nonce = Pinned.CopyOf(message.Nonce.Span[12..]),
         });
         ecb.Run();
-        UInt128 zeros = BinaryPrimitives.ReadUInt128BigEndian(derivation.Destination.Span), subkey = (zeros << 1) ^ ((zeros >> 127) * 0x87);
+        UInt128 zeros = BinaryPrimitives.ReadUInt128BigEndian(derivation.Destination.Span),
+            subkey = (zeros << 1) ^ ((zeros >> 127) * 0x87);
         void Run()
         {
             UInt128 block = subkey ^ (BinaryPrimitives.ReadUInt128BigEndian(message.Nonce.Span) >> 32) ^ ((UInt128)'X' << 104);

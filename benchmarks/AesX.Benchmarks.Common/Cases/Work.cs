@@ -36,7 +36,8 @@ public sealed record Work(Mode Mode, int KeyBits = 256, bool Decrypts = false)
     public string Name =>
         (Mode == Mode.Xaes ? "XAES-256-GCM" : $"AES-{(BlockBits == 512 ? 512 : KeyBits)}-{ModeName}") +
         (Mode is Mode.Ctr or Mode.Cmac ? "" : Decrypts ? " decryption" : " encryption") +
-        (AssociatedBytes > 0 ? $", {AssociatedBytes} B associated" : "") + (HasNewKey ? ", new key" : "") + (IsShared ? ", shared" : "");
+        (AssociatedBytes > 0 ? $", {AssociatedBytes} B associated" : "") + (HasNewKey ? ", new key" : "") +
+        (IsShared ? ", shared" : "");
 
     /// <summary>CTR and CMAC have only one.</summary>
     public Work[] BothDirections => Mode is Mode.Ctr or Mode.Cmac ? [this] : [this, this with { Decrypts = true }];

@@ -7,14 +7,18 @@ using BenchmarkDotNet.Jobs;
 
 namespace AesX.Benchmarks.Harness;
 
-/// <summary>Settings that hide instruction sets from .NET and from every peer. They limit this processor; they do not imitate another.</summary>
+/// <summary>
+/// Settings that hide instruction sets from .NET and from every peer. They limit this processor; they do not imitate
+/// another.
+/// </summary>
 /// <param name="Id">The job's name.</param>
 /// <param name="Description">What is left.</param>
 /// <param name="Settings">Environment variables, as NAME=VALUE with spaces between.</param>
 /// <param name="Hidden">What the peers must do without.</param>
 /// <param name="Backend">What the name of AesX's back end must contain.</param>
 /// <param name="IsInEffect">Whether this process is so limited.</param>
-internal sealed record ProcessorClass(string Id, string Description, string Settings, Features Hidden, string Backend, Func<bool> IsInEffect)
+internal sealed record ProcessorClass(
+    string Id, string Description, string Settings, Features Hidden, string Backend, Func<bool> IsInEffect)
 {
     private const string Variable = "AESX_BENCHMARK_CLASS";
     private const string NoAvx = "DOTNET_EnableAVX=0 DOTNET_EnableGFNI=0";
@@ -33,35 +37,42 @@ internal sealed record ProcessorClass(string Id, string Description, string Sett
     };
 
     /// <summary>VAES then has 256 bits, as on Zen 3.</summary>
-    public static ProcessorClass WithoutAvx512 { get; } = new("NoAvx512", "no AVX-512", "DOTNET_EnableAVX512=0", Features.Avx512, "", () => !Avx512F.IsSupported)
+    public static ProcessorClass WithoutAvx512 { get; } =
+        new("NoAvx512", "no AVX-512", "DOTNET_EnableAVX512=0", Features.Avx512, "", () => !Avx512F.IsSupported)
     {
         Missing = Avx512F.IsSupported ? null : "The processor has no AVX-512 to hide.",
     };
 
     /// <summary>Without AVX2 the carry-less multiply has 128 bits, as on x86 before Ice Lake and Zen 3.</summary>
-    public static ProcessorClass WithNarrowMultiply { get; } = new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", AfterAvx, "-aes", () => !Avx2.IsSupported);
+    public static ProcessorClass WithNarrowMultiply { get; } =
+        new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", AfterAvx, "-aes", () => !Avx2.IsSupported);
 
-    public static ProcessorClass WithoutAvx { get; } = new("NoAvx", "SSE and AES-NI", NoAvx, AfterAes, "x86-aesni", () => !Avx.IsSupported)
+    public static ProcessorClass WithoutAvx { get; } =
+        new("NoAvx", "SSE and AES-NI", NoAvx, AfterAes, "x86-aesni", () => !Avx.IsSupported)
     {
         Missing = Aes.IsSupported ? null : "The processor lacks AES-NI.",
     };
 
-    public static ProcessorClass WithoutAes { get; } = new("NoAes", "128-bit vectors, no AES", NoAes, FromAes, "portable-128", () => !Avx.IsSupported)
+    public static ProcessorClass WithoutAes { get; } =
+        new("NoAes", "128-bit vectors, no AES", NoAes, FromAes, "portable-128", () => !Avx.IsSupported)
     {
         Missing = Vector128.IsHardwareAccelerated ? null : "The runtime has no vector instructions here.",
     };
 
     public static ProcessorClass WithoutSimd { get; } = new(
-        "NoSimd", "no vectors", "DOTNET_EnableHWIntrinsic=0 OPENSSL_armcap=0", FromAes | Features.Vectors, "portable-64", () => !Vector128.IsHardwareAccelerated);
+        "NoSimd", "no vectors", "DOTNET_EnableHWIntrinsic=0 OPENSSL_armcap=0", FromAes | Features.Vectors, "portable-64",
+        () => !Vector128.IsHardwareAccelerated);
 
     public static ProcessorClass Smallest { get; } = new(
-        "Smallest", "no AES, 1 core, 1 GB heap", $"{NoAes} DOTNET_PROCESSOR_COUNT=1 DOTNET_GCHeapHardLimit={HeapLimit:X}", FromAes, "portable",
+        "Smallest", "no AES, 1 core, 1 GB heap",
+        $"{NoAes} DOTNET_PROCESSOR_COUNT=1 DOTNET_GCHeapHardLimit={HeapLimit:X}", FromAes, "portable",
         () => Environment.ProcessorCount == 1 && GC.GetGCMemoryInfo().TotalAvailableMemoryBytes <= HeapLimit * 1.01)
     {
         HasOneCore = true,
     };
 
-    public static ProcessorClass ThirtyTwoBits { get; } = new("Bits32", "32-bit, no AES", NoAes, FromAes, "portable", () => RuntimeInformation.ProcessArchitecture == Architecture.X86)
+    public static ProcessorClass ThirtyTwoBits { get; } = new("Bits32", "32-bit, no AES", NoAes, FromAes, "portable",
+        () => RuntimeInformation.ProcessArchitecture == Architecture.X86)
     {
         Host = Environment.Is64BitProcess ? SelfProcess.Find32BitHost() : null,
         Missing = !Environment.Is64BitProcess && X86Base.IsSupported || SelfProcess.Find32BitHost() is not null

@@ -51,5 +51,6 @@ internal sealed class RateColumn(string name, string legend, Func<IReadOnlyColle
     public static StudyCase CaseOf(BenchmarkCase row) => (StudyCase)row.Parameters[nameof(Study.Case)];
 
     private static bool DifferOnlyInSize(BenchmarkCase left, BenchmarkCase right) =>
-        left.Job.DisplayInfo == right.Job.DisplayInfo && (CaseOf(left).Id with { Bytes = CaseOf(right).Id.Bytes }).Key == CaseOf(right).Id.Key;
+        left.Job.DisplayInfo == right.Job.DisplayInfo &&
+            (CaseOf(left).Id with { Bytes = CaseOf(right).Id.Bytes }).Key == CaseOf(right).Id.Key;
 }

@@ -13,11 +13,13 @@ namespace AesX.Benchmarks.Harness;
 internal static class SuiteConfig
 {
     /// <summary>Short iterations keep a benchmark close in time to its peer, which matters on a shared machine.</summary>
-    private static Job BaseJob => Job.Default.WithIterationTime(TimeInterval.FromMilliseconds(100)).WithMaxIterationCount(20).WithMinIterationCount(10);
+    private static Job BaseJob =>
+        Job.Default.WithIterationTime(TimeInterval.FromMilliseconds(100)).WithMaxIterationCount(20).WithMinIterationCount(10);
 
     public static int Run(string[] arguments)
     {
-        ProcessorClass[] limits = [.. ProcessorClass.All.Where(limit => limit is { Missing: null, Host: null } && limit != ProcessorClass.Native)];
+        ProcessorClass[] limits =
+            [.. ProcessorClass.All.Where(limit => limit is { Missing: null, Host: null } && limit != ProcessorClass.Native)];
         bool HasItsJob(BenchmarkCase benchmark) => RateColumn.CaseOf(benchmark) is { Id.Missing: null } found &&
             found.Limit == (Array.Find(limits, limit => limit.Id == benchmark.Job.Id) ?? ProcessorClass.Native);
         IConfig config = DefaultConfig.Instance
@@ -28,7 +30,8 @@ internal static class SuiteConfig
             .AddColumn(RateColumn.OfOneRow, RateColumn.Throughput, RateColumn.AverageDataRate)
             .WithSummaryStyle(SummaryStyle.Default.WithMaxParameterColumnWidth(100))
             .HideColumns("EnvironmentVariables");
-        Summary[] summaries = [.. BenchmarkSwitcher.FromTypes([.. Study.Catalogue.Select(study => study.GetType())]).Run(arguments, config)];
+        Summary[] summaries =
+            [.. BenchmarkSwitcher.FromTypes([.. Study.Catalogue.Select(study => study.GetType())]).Run(arguments, config)];
         return summaries.Any(summary => summary.HasCriticalValidationErrors || summary.Reports.Any(report => !report.Success)) ? 1 : 0;
     }
 }

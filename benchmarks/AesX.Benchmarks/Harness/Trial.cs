@@ -30,7 +30,8 @@ internal sealed class Trial
 
     public static Trial Of(Work work, int bytes)
     {
-        Trial trial = Latest.TryGetTarget(out Trial? latest) && latest.Message.Work == work && latest.Message.Source.Length == bytes ? latest : new(work, bytes);
+        Trial trial = Latest.TryGetTarget(out Trial? latest) && latest.Message.Work == work &&
+            latest.Message.Source.Length == bytes ? latest : new(work, bytes);
         Latest.SetTarget(trial);
         return trial;
     }
@@ -97,7 +98,8 @@ internal sealed class Trial
         {
             if (start % Message.SectorSize == 0)
             {
-                tweak = BinaryPrimitives.ReadUInt128LittleEndian(tweaks.EncryptEcb([(byte)(start / Message.SectorSize), .. new byte[15]], PaddingMode.None));
+                tweak = BinaryPrimitives.ReadUInt128LittleEndian(
+                    tweaks.EncryptEcb([(byte)(start / Message.SectorSize), .. new byte[15]], PaddingMode.None));
             }
 
             BinaryPrimitives.WriteUInt128LittleEndian(masks.AsSpan(start), tweak);
@@ -141,6 +143,7 @@ internal sealed class Trial
 
         return message.Destination.Span.SequenceEqual(_expected.Span) && message.Tag.Span.SequenceEqual(_expectedTag.Span)
             ? contender
-            : throw new InvalidOperationException($"{name} gives a wrong output in {message.Work.Name} on {message.Source.Length} bytes.");
+            : throw new InvalidOperationException(
+                $"{name} gives a wrong output in {message.Work.Name} on {message.Source.Length} bytes.");
     }
 }

@@ -7,7 +7,9 @@ namespace AesX.Benchmarks.Peers;
 internal sealed class AesXPeer() : Peer("AesX", Enum.GetValues<Mode>())
 {
     public static BlockCipher CreateBlockCipher(Work work, ReadOnlySpan<byte> key) =>
-        work.BlockBits == 512 ? BlockCipher.CreateAes512(key) : work.KeyBits > 256 ? BlockCipher.CreateLongKeyAes(key) : BlockCipher.CreateAes(key);
+        work.BlockBits == 512 ? BlockCipher.CreateAes512(key) :
+        work.KeyBits > 256 ? BlockCipher.CreateLongKeyAes(key) :
+        BlockCipher.CreateAes(key);
 
     public static AeadCipher CreateAead(Mode mode, ReadOnlySpan<byte> key) =>
         mode == Mode.Gcm ? new GcmCipher(key) : mode == Mode.Xaes ? new XaesGcmCipher(key) : new GcmSivCipher(key);

@@ -41,7 +41,9 @@ internal sealed unsafe class GcryptPeer() : Peer("libgcrypt", Mode.Gcm, Mode.Gcm
     protected override string? ExplainLimit(Work work, int bytes, Features hidden) =>
         hidden != Features.None && RuntimeInformation.ProcessArchitecture is not (Architecture.X64 or Architecture.X86)
             ? "libgcrypt is limited only on x86." :
-        work.Mode == Mode.GcmSiv && Version.Value.Split('.') is ["1", [_], ..] ? "libgcrypt has GCM-SIV only from version 1.10." : null;
+        work.Mode == Mode.GcmSiv && Version.Value.Split('.') is ["1", [_], ..]
+            ? "libgcrypt has GCM-SIV only from version 1.10."
+            : null;
 
     protected override Contender Start(Message m)
     {
@@ -67,9 +69,11 @@ internal sealed unsafe class GcryptPeer() : Peer("libgcrypt", Mode.Gcm, Mode.Gcm
         var authenticate = WithBytes("gcry_cipher_authenticate");
         var finish = WithBytes(decrypts ? "gcry_cipher_checktag" : "gcry_cipher_gettag");
         var control = (delegate* unmanaged<nint, int, byte*, nint, int>)Library["gcry_cipher_ctl"];
-        var transform = (delegate* unmanaged<nint, byte*, nint, byte*, nint, int>)Library[decrypts ? "gcry_cipher_decrypt" : "gcry_cipher_encrypt"];
+        var transform = (delegate* unmanaged<nint, byte*, nint, byte*, nint, int>)Library[
+            decrypts ? "gcry_cipher_decrypt" : "gcry_cipher_encrypt"];
         nint opened;
-        Library.Check(((delegate* unmanaged<nint*, int, int, int, int>)Library["gcry_cipher_open"])(&opened, Aes128 + ((m.Work.KeyBits - 128) / 64), mode, 0) == 0);
+        Library.Check(((delegate* unmanaged<nint*, int, int, int, int>)Library["gcry_cipher_open"])(
+            &opened, Aes128 + ((m.Work.KeyBits - 128) / 64), mode, 0) == 0);
         nint handle = opened;
         Library.Check(setKey(handle, m.Key.Start, m.Key.Length) == 0);
         Pinned iv = isXts ? new(16) : m.Nonce, data = m.AssociatedData;
@@ -96,7 +100,8 @@ internal sealed unsafe class GcryptPeer() : Peer("libgcrypt", Mode.Gcm, Mode.Gcm
             }
         }
 
-        return new(m.Work.HasTag ? Authenticated : Plain, () => ((delegate* unmanaged<nint, void>)Library["gcry_cipher_close"])(handle));
+        return new(m.Work.HasTag ? Authenticated : Plain, () =>
+            ((delegate* unmanaged<nint, void>)Library["gcry_cipher_close"])(handle));
     }
 
     private static Contender Cmac(Message m)
@@ -111,11 +116,13 @@ internal sealed unsafe class GcryptPeer() : Peer("libgcrypt", Mode.Gcm, Mode.Gcm
         void Run()
         {
             nint length = m.Tag.Length;
-            Library.Check(control(handle, Reset, 0, 0) == 0 && write(handle, m.Source.Start, m.Source.Length) == 0 && read(handle, m.Tag.Start, &length) == 0);
+            Library.Check(control(handle, Reset, 0, 0) == 0 && write(handle, m.Source.Start, m.Source.Length) == 0 &&
+                read(handle, m.Tag.Start, &length) == 0);
         }
 
         return new(Run, () => ((delegate* unmanaged<nint, void>)Library["gcry_mac_close"])(handle));
     }
 
-    private static delegate* unmanaged<nint, byte*, nint, int> WithBytes(string function) => (delegate* unmanaged<nint, byte*, nint, int>)Library[function];
+    private static delegate* unmanaged<nint, byte*, nint, int> WithBytes(string function) =>
+        (delegate* unmanaged<nint, byte*, nint, int>)Library[function];
 }

@@ -13,7 +13,8 @@ internal sealed unsafe class IpsecMbPeer() : Peer("ipsec-mb", Mode.Gcm, Mode.Ctr
 {
     private const int Completed = 3, NoCipher = 3, NoHash = 8, WithoutGfni = 4, RoomForKeys = 2048;
 
-    private static readonly NativePeerLibrary Library = new("ipsec-mb", "AESX_IPSEC_MB", "aes_gcm_pre_256_sse", "libIPSec_MB.so.1", "libIPSec_MB.dll");
+    private static readonly NativePeerLibrary Library =
+        new("ipsec-mb", "AESX_IPSEC_MB", "aes_gcm_pre_256_sse", "libIPSec_MB.so.1", "libIPSec_MB.dll");
 
     public override string? Absence => Library.Absence;
 
@@ -28,7 +29,9 @@ internal sealed unsafe class IpsecMbPeer() : Peer("ipsec-mb", Mode.Gcm, Mode.Ctr
 
     protected override string? ExplainLimit(Work work, int bytes, Features hidden) =>
         hidden.HasFlag(Features.Aes) || !Aes.IsSupported ? "ipsec-mb needs AES instructions." :
-        bytes >= ushort.MaxValue && work is { Mode: Mode.Cmac } or { Mode: Mode.Cbc, Decrypts: false } ? "ipsec-mb's serial modes take under 64 KiB." : null;
+        bytes >= ushort.MaxValue && work is { Mode: Mode.Cmac } or { Mode: Mode.Cbc, Decrypts: false }
+            ? "ipsec-mb's serial modes take under 64 KiB."
+            : null;
 
     protected override Contender Start(Message m) => m.Work.Mode == Mode.Gcm ? Gcm(m) : AsJob(m);
 
@@ -48,7 +51,8 @@ internal sealed unsafe class IpsecMbPeer() : Peer("ipsec-mb", Mode.Gcm, Mode.Ctr
             }
 
             // It leaves the comparison of tags to its caller.
-            transform(keys.Start, context.Start, m.Destination.Start, m.Source.Start, m.Source.Length, m.Nonce.Start, data.Start, data.Length, tag.Start, 16);
+            transform(keys.Start, context.Start, m.Destination.Start, m.Source.Start, m.Source.Length, m.Nonce.Start,
+                data.Start, data.Length, tag.Start, 16);
             Library.Check(*(UInt128*)tag.Start == *(UInt128*)m.Tag.Start);
         });
     }
@@ -58,7 +62,8 @@ internal sealed unsafe class IpsecMbPeer() : Peer("ipsec-mb", Mode.Gcm, Mode.Ctr
         bool isCmac = m.Work.Mode == Mode.Cmac;
         var keys = new Pinned(RoomForKeys);
         byte* forward = keys.Start, backward = forward + 256, subkeys = forward + 512;
-        ((delegate* unmanaged<byte*, byte*, byte*, void>)Library[$"aes_keyexp_{m.Work.KeyBits}_{Suffix.Jobs}"])(m.Key.Start, forward, backward);
+        ((delegate* unmanaged<byte*, byte*, byte*, void>)Library[$"aes_keyexp_{m.Work.KeyBits}_{Suffix.Jobs}"])(
+            m.Key.Start, forward, backward);
         ((delegate* unmanaged<byte*, byte*, byte*, void>)Library[$"aes_cmac_{(m.Work.KeyBits == 256 ? "256_" : "")}subkey_gen_{Suffix.Jobs}"])(
             forward, subkeys, subkeys + 16);
         var job = new Job
@@ -83,7 +88,8 @@ internal sealed unsafe class IpsecMbPeer() : Peer("ipsec-mb", Mode.Gcm, Mode.Ctr
             Hash = !isCmac ? NoHash : m.Work.KeyBits == 256 ? 27 : 12,
             Order = m.Work.Decrypts ? 2 : 1,
         };
-        nint manager = ((delegate* unmanaged<long, nint>)Library["alloc_mb_mgr"])(ProcessorClass.Current.Hidden.HasFlag(Features.Vaes) ? WithoutGfni : 0);
+        nint manager = ((delegate* unmanaged<long, nint>)Library["alloc_mb_mgr"])(
+            ProcessorClass.Current.Hidden.HasFlag(Features.Vaes) ? WithoutGfni : 0);
         ((delegate* unmanaged<nint, void>)Library[$"init_mb_mgr_{Suffix.Jobs}"])(manager);
         var next = (delegate* unmanaged<nint, Job*>)Library[$"get_next_job_{Suffix.Jobs}"];
         var submit = (delegate* unmanaged<nint, Job*>)Library[$"submit_job_nocheck_{Suffix.Jobs}"];

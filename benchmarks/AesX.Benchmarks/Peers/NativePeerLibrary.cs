@@ -2,7 +2,9 @@ using System.Runtime.InteropServices;
 
 namespace AesX.Benchmarks.Peers;
 
-/// <summary>A peer's shared library. A path that the user gave has no fallback, which would time another version under its name.</summary>
+/// <summary>
+/// A peer's shared library. A path that the user gave has no fallback, which would time another version under its name.
+/// </summary>
 /// <param name="title">As messages name it.</param>
 /// <param name="variable">The environment variable that may hold its path.</param>
 /// <param name="probe">A function that a usable version has.</param>
@@ -19,7 +21,8 @@ internal sealed class NativePeerLibrary(string title, string variable, string pr
 
     public nint this[string function] => NativeLibrary.GetExport(_handle.Value, function);
 
-    public static string? GetPath(string variable) => Environment.GetEnvironmentVariable(variable) is { Length: > 0 } path ? path : null;
+    public static string? GetPath(string variable) =>
+        Environment.GetEnvironmentVariable(variable) is { Length: > 0 } path ? path : null;
 
     public void Check(bool succeeded)
     {

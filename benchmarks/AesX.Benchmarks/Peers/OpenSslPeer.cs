@@ -20,7 +20,8 @@ internal sealed unsafe class OpenSslPeer() : Peer("OpenSSL", Mode.Gcm, Mode.GcmS
     /// <summary>The value of OPENSSL_ia32cap: the bits to clear of CPUID's leaf 1, and then of its leaf 7.</summary>
     public static string Mask(Features hidden)
     {
-        ulong Bits(Features feature, params int[] bits) => hidden.HasFlag(feature) ? bits.Aggregate(0UL, (all, bit) => all | (1UL << bit)) : 0;
+        ulong Bits(Features feature, params int[] bits) =>
+            hidden.HasFlag(feature) ? bits.Aggregate(0UL, (all, bit) => all | (1UL << bit)) : 0;
         return $"~0x{Bits(Features.Aes, 33, 57) | Bits(Features.Avx, 60) | Bits(Features.Vectors, 41):x}" +
             $":~0x{Bits(Features.Avx512, 16, 17, 30, 31) | Bits(Features.Vaes, 40, 41, 42) | Bits(Features.Avx2, 5):x}";
     }
@@ -34,7 +35,8 @@ internal sealed unsafe class OpenSslPeer() : Peer("OpenSSL", Mode.Gcm, Mode.GcmS
             int major = ((delegate* unmanaged<int>)Library["OPENSSL_version_major"])();
             if (NativeLibrary.TryLoad(Path.Join(Path.GetDirectoryName(path), $"libssl.so.{major}"), out _))
             {
-                var set = (delegate* unmanaged<byte*, byte*, int, int>)NativeLibrary.GetExport(NativeLibrary.GetMainProgramHandle(), "setenv");
+                var set = (delegate* unmanaged<byte*, byte*, int, int>)NativeLibrary.GetExport(
+                    NativeLibrary.GetMainProgramHandle(), "setenv");
                 fixed (byte* name = "DOTNET_OPENSSL_VERSION_OVERRIDE\0"u8, value = Encoding.ASCII.GetBytes($"{major}\0"))
                 {
                     set(name, value, 1);
@@ -95,7 +97,8 @@ internal sealed unsafe class OpenSslPeer() : Peer("OpenSSL", Mode.Gcm, Mode.GcmS
             }
         }
 
-        return new(m.Work.HasTag ? Authenticated : Plain, () => ((delegate* unmanaged<nint, void>)Library["EVP_CIPHER_CTX_free"])(context));
+        return new(m.Work.HasTag ? Authenticated : Plain, () =>
+            ((delegate* unmanaged<nint, void>)Library["EVP_CIPHER_CTX_free"])(context));
     }
 
     private static Contender Cmac(Message m)
@@ -108,7 +111,8 @@ internal sealed unsafe class OpenSslPeer() : Peer("OpenSSL", Mode.Gcm, Mode.GcmS
         void Run()
         {
             nint written;
-            Library.Check(begin(context, null, 0, 0, 0) == 1 && update(context, m.Source.Start, m.Source.Length) == 1 && finish(context, m.Tag.Start, &written) == 1);
+            Library.Check(begin(context, null, 0, 0, 0) == 1 && update(context, m.Source.Start, m.Source.Length) == 1 &&
+                finish(context, m.Tag.Start, &written) == 1);
         }
 
         return new(Run, () => ((delegate* unmanaged<nint, void>)Library["CMAC_CTX_free"])(context));

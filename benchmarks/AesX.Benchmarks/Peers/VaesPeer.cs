@@ -24,13 +24,16 @@ internal sealed class VaesPeer() : Peer("AesX with VAES", Enum.GetValues<Mode>()
 
     public override string Describe(Work work) => _copy.Value.Peer.Describe(work);
 
-    protected override string? ExplainLimit(Work work, int bytes, Features hidden) => hidden.HasFlag(Features.Vaes) ? "The limit hides VAES." : null;
+    protected override string? ExplainLimit(Work work, int bytes, Features hidden) =>
+        hidden.HasFlag(Features.Vaes) ? "The limit hides VAES." : null;
 
     protected override Contender Start(Message message) => _copy.Value.Peer.Prepare(message);
 
     private sealed class SecondCopy : AssemblyLoadContext
     {
         protected override Assembly? Load(AssemblyName name) =>
-            name.Name is "AesX" or "AesX.Vaes" or "AesX.Benchmarks" ? LoadFromAssemblyPath(Default.LoadFromAssemblyName(name).Location) : null;
+            name.Name is "AesX" or "AesX.Vaes" or "AesX.Benchmarks"
+                ? LoadFromAssemblyPath(Default.LoadFromAssemblyName(name).Location)
+                : null;
     }
 }

@@ -29,7 +29,8 @@ internal sealed record Chart(string Title, string XLabel, string YLabel, IReadOn
     /// <summary>A value to mark with a line, such as the 1 of a ratio.</summary>
     public double? Level { get; init; }
 
-    public static void UsePlainFont(Plot plot) => plot.Font.Set(Array.Find(PlainFonts, SkiaSharp.SKFontManager.Default.FontFamilies.Contains) ?? Fonts.Default);
+    public static void UsePlainFont(Plot plot) =>
+        plot.Font.Set(Array.Find(PlainFonts, SkiaSharp.SKFontManager.Default.FontFamilies.Contains) ?? Fonts.Default);
 
     /// <summary>Lines over sizes on a logarithmic axis.</summary>
     public byte[] DrawLines(IReadOnlyList<long> sizes)

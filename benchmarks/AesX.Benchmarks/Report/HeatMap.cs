@@ -3,7 +3,8 @@ using ScottPlot;
 namespace AesX.Benchmarks.Report;
 
 /// <summary>Ratios as coloured cells, in panels one above the other. Blue is above 1 and orange below.</summary>
-internal sealed record HeatMap(string Title, IReadOnlyList<string> Rows, IReadOnlyList<string> Columns, IReadOnlyList<HeatMap.Panel> Panels)
+internal sealed record HeatMap(
+    string Title, IReadOnlyList<string> Rows, IReadOnlyList<string> Columns, IReadOnlyList<HeatMap.Panel> Panels)
 {
     private const int RowHeight = 22, Width = 1160;
 
@@ -48,9 +49,11 @@ internal sealed record HeatMap(string Title, IReadOnlyList<string> Rows, IReadOn
     {
         double strength = Math.Min(1, Math.Abs(Math.Log(ratio ?? 1, 4)));
         var cell = plot.Add.Rectangle(x - 0.48, x + 0.48, y - 0.46, y + 0.46);
-        cell.FillColor = ratio is null ? Colors.White : Color.FromHex("#F3F3F3").InterpolateRgb(Color.FromHex(ratio > 1 ? "#0072B2" : "#D55E00"), strength);
+        cell.FillColor = ratio is null ? Colors.White
+            : Color.FromHex("#F3F3F3").InterpolateRgb(Color.FromHex(ratio > 1 ? "#0072B2" : "#D55E00"), strength);
         cell.LineWidth = 0;
-        Write(plot, ratio is null ? "" : $"{ratio:0.00}", x, y, size: 12).LabelFontColor = strength > 0.7 ? Colors.White : Colors.Black;
+        Write(plot, ratio is null ? "" : $"{ratio:0.00}", x, y, size: 12).LabelFontColor =
+            strength > 0.7 ? Colors.White : Colors.Black;
     }
 
     private static ScottPlot.Plottables.Text Write(Plot plot, string text, double x, double y, int size)

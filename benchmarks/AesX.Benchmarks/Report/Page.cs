@@ -19,14 +19,17 @@ internal sealed class Page(string figurePrefix = "")
     public void Table(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows)
     {
         int count = rows.Count();
-        string? fold = count > LongestOpenTable ? $"{count} rows: {string.Join(", ", headings.Where(heading => heading.Length > 0).Take(4))}, …" : null;
+        string? fold = count > LongestOpenTable
+            ? $"{count} rows: {string.Join(", ", headings.Where(heading => heading.Length > 0).Take(4))}, …"
+            : null;
         Blocks.Add(new(FormatTable(headings, rows), IsDetail: true, fold));
     }
 
     /// <summary>A remark on such a table.</summary>
     public void Footnote(string text) => Blocks.Add(new(text, IsDetail: true));
 
-    public void SummaryTable(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows) => Paragraph(FormatTable(headings, rows));
+    public void SummaryTable(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows) =>
+        Paragraph(FormatTable(headings, rows));
 
     public void Lines(string name, Chart chart, IReadOnlyList<long> sizes) => Plot(name, chart, () => chart.DrawLines(sizes));
 
@@ -58,7 +61,8 @@ internal sealed class Page(string figurePrefix = "")
     public string ToSummary() => string.Join("\n\n", Blocks.Where(block => !block.IsDetail).Select(block => block.Markdown)) + "\n";
 
     private static string FormatTable(IEnumerable<string> headings, IEnumerable<IEnumerable<string>> rows) =>
-        string.Join('\n', ((IEnumerable<string>[])[headings, headings.Select(_ => "---"), .. rows]).Select(cells => $"| {string.Join(" | ", cells)} |"));
+        string.Join('\n', ((IEnumerable<string>[])[headings, headings.Select(_ => "---"), .. rows])
+            .Select(cells => $"| {string.Join(" | ", cells)} |"));
 
     // With nothing of ours to show, the table of what was not measured says why.
     private void Plot(string name, Chart chart, Func<byte[]> draw)

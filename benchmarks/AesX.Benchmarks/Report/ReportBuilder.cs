@@ -45,9 +45,12 @@ internal static class ReportBuilder
         report.Heading(2, "The papers' verdicts");
         report.SummaryTable(
             ["Paper", "Claim", "Published", "Here", "Verdict"],
-            headlines.Select(line => Row(line.Claim).Prepend($"[{line.Section.Paper}](#{line.Section.Anchor}){(runs.Count > 1 ? $", machine {line.Run + 1}" : "")}")));
+            headlines.Select(line => Row(line.Claim).Prepend(
+                $"[{line.Section.Paper}](#{line.Section.Anchor}){(runs.Count > 1 ? $", machine {line.Run + 1}" : "")}")));
         report.Heading(2, "Contents");
-        report.Paragraph(string.Join('\n', Sections.Select(section => $"- [{section.Title}](#{section.Anchor})").Append("- [How it was measured](#how-it-was-measured)")));
+        report.Paragraph(
+            string.Join('\n', Sections.Select(section => $"- [{section.Title}](#{section.Anchor})")
+                .Append("- [How it was measured](#how-it-was-measured)")));
         report.Append(body);
         DescribeMethod(report, runs);
         return report;
@@ -75,7 +78,8 @@ internal static class ReportBuilder
         return page;
     }
 
-    private static IEnumerable<string> Row(Claim claim) => [claim.Statement, claim.Published, claim.Measured, claim.Verdict.Describe()];
+    private static IEnumerable<string> Row(Claim claim) =>
+        [claim.Statement, claim.Published, claim.Measured, claim.Verdict.Describe()];
 
     private static void DescribeMethod(Page page, IReadOnlyList<Run> runs)
     {

@@ -66,7 +66,8 @@ internal static class ReportCommand
         var machine = Machine.Describe();
         var date = DateOnly.FromDateTime(DateTime.UtcNow);
         IEnumerable<string> peers = Libraries.Others.Select(peer => peer.Absence ?? peer.Describe(new Work(Mode.Gcm)));
-        var coordinator = new Coordinator(plan, new Journal(directory, $"{plan.Name} run on {machine} with {string.Join("; ", peers)}"));
+        var coordinator =
+            new Coordinator(plan, new Journal(directory, $"{plan.Name} run on {machine} with {string.Join("; ", peers)}"));
         IReadOnlyList<Measurement> measurements = coordinator.Measure([.. Study.All.Where(study => names.Length == 0 || names.Contains(study.Name))]);
 
         string[] measured = [.. measurements.Select(result => result.Study).Distinct()];

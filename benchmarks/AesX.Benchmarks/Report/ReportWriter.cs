@@ -68,7 +68,9 @@ internal static class ReportWriter
             }
 
             string html = document.ToHtml(pipeline);
-            return block.Fold is null ? html : $"<details><summary>{WebUtility.HtmlEncode(Markdown.ToPlainText(block.Fold).Trim())}</summary>\n{html}</details>\n";
+            return block.Fold is null
+                ? html
+                : $"<details><summary>{WebUtility.HtmlEncode(Markdown.ToPlainText(block.Fold).Trim())}</summary>\n{html}</details>\n";
         }
 
         return $"""

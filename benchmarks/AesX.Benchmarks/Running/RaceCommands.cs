@@ -15,15 +15,21 @@ internal static class RaceCommands
         Study[] racing = [.. Study.Catalogue.Where(study => study.ListCases().Any(found => found.Race is not null))];
         if (names.Except(racing.Select(study => study.Name)).FirstOrDefault() is { } unknown)
         {
-            Console.Error.WriteLine($"There is no suite '{unknown}'. These exist: {string.Join(", ", racing.Select(study => study.Name))}.");
+            Console.Error.WriteLine(
+                $"There is no suite '{unknown}'. These exist: {string.Join(", ", racing.Select(study => study.Name))}.");
             return 1;
         }
 
-        return Run(racing.Where(study => names.Length == 0 ? study is Suite : names.Contains(study.Name)), Plan.Ratios, (heading, results) =>
+        return Run(racing.Where(study => names.Length == 0 ? study is Suite : names.Contains(study.Name)), Plan.Ratios,
+            (heading, results) =>
         {
             string Name(Measurement result) =>
-                result.Subject + (result.Work == results[0].Work ? "" : $" in {result.Work}") + (result.Threads == results[0].Threads ? "" : " on one thread");
-            Console.WriteLine($"{heading}: " + string.Join(", ", results.Select(result => $"{Name(result)} {result.Time()?.Value:0} ns ({results[0].SpeedOver(result)?.Value:0.00})")));
+                result.Subject + (result.Work == results[0].Work ? "" : $" in {result.Work}") +
+                    (result.Threads == results[0].Threads ? "" : " on one thread");
+            Console.WriteLine(
+                $"{heading}: " +
+                    string.Join(", ", results.Select(
+                    result => $"{Name(result)} {result.Time()?.Value:0} ns ({results[0].SpeedOver(result)?.Value:0.00})")));
         });
     }
 

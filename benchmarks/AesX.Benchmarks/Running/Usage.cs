@@ -26,7 +26,8 @@ internal readonly record struct Usage(double Nanoseconds, double AllocatedBytes,
         }
 
         return new Usage(
-            Math.Max(1, Stopwatch.GetElapsedTime(start).TotalNanoseconds) / calls, (double)(GC.GetAllocatedBytesForCurrentThread() - allocated) / calls,
+            Math.Max(1, Stopwatch.GetElapsedTime(start).TotalNanoseconds) / calls,
+            (double)(GC.GetAllocatedBytesForCurrentThread() - allocated) / calls,
             (Environment.CpuUsage.TotalTime - cpu).TotalNanoseconds / calls, (Energy?.JoulesSince(energy!) ?? 0) / calls);
     }
 }

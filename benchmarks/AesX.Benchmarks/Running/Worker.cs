@@ -7,7 +7,10 @@ using AesX.Benchmarks.Studies;
 
 namespace AesX.Benchmarks.Running;
 
-/// <summary>A process that reads requests for one study, each a group and the keys of its cases, and answers with JSON for each case.</summary>
+/// <summary>
+/// A process that reads requests for one study, each a group and the keys of its cases, and answers with JSON for each
+/// case.
+/// </summary>
 internal static class Worker
 {
     public const string Command = "report-worker", FootprintCommand = "report-footprint";
@@ -47,7 +50,8 @@ internal static class Worker
         return 0;
     }
 
-    private static IEnumerable<StudyCase> ListCases(string studyName) => Study.Catalogue.Single(study => study.Name == studyName).ListCases();
+    private static IEnumerable<StudyCase> ListCases(string studyName) =>
+        Study.Catalogue.Single(study => study.Name == studyName).ListCases();
 
     // macOS has no affinity; there the runtime is only told that it has one core.
     private static void KeepToOneCoreIfLimited()
@@ -72,15 +76,21 @@ internal static class Worker
             }
             catch (Exception exception)
             {
-                bool isLack = exception is OutOfMemoryException or AesX.Gpu.GpuException { InnerException: not InvalidOperationException and not null };
-                results.AddRange(ids.Select(id => id with { Missing = (isLack ? "" : Coordinator.FailurePrefix) + exception.Message }));
+                bool isLack =
+                    exception is OutOfMemoryException or AesX.Gpu.GpuException { InnerException: not InvalidOperationException and not null };
+                results.AddRange(
+                    ids.Select(id => id with { Missing = (isLack ? "" : Coordinator.FailurePrefix) + exception.Message }));
             }
         }
 
-        Array.ForEach([.. cases.Where(found => found.Id.Missing is null)], found => Attempt(() => ready.Add((found.Id, found.Start())), found.Id));
+        Array.ForEach([.. cases.Where(found => found.Id.Missing is null)], found =>
+            Attempt(() => ready.Add((found.Id, found.Start())), found.Id));
         Measurement TimeAlone() =>
-            CaseTimer.Measure(ready[0].Id, ready[0].Workload, plan, isCold) with { FootprintBytes = cases[0].HasFootprint ? MeasureFootprint(cases[0]) : null };
-        Attempt(() => results.AddRange(ready.Count == 0 ? [] : cases[0].Race is null ? [TimeAlone()] : RaceTimer.Measure(ready, plan)), ready.Select(rival => rival.Id));
+            CaseTimer.Measure(ready[0].Id, ready[0].Workload, plan,
+                isCold) with { FootprintBytes = cases[0].HasFootprint ? MeasureFootprint(cases[0]) : null };
+        Attempt(() => results.AddRange(ready.Count == 0 ? [] : cases[0].Race is null
+            ? [TimeAlone()]
+            : RaceTimer.Measure(ready, plan)), ready.Select(rival => rival.Id));
         ready.ForEach(rival => rival.Workload.Dispose());
         return cases.Select(found => results.Single(result => result.Key == found.Id.Key));
     }

@@ -30,7 +30,8 @@ public class BlockSizeStudy : Study
     {
         var trial = Trial.Of(new Work(Mode.Ecb, keyBits) { BlockBits = blockBits }, bytes);
         var plain = new PlainAes(blockBits / 8, trial.Message.Key.Span);
-        return subject == Tuned ? trial.Admit(Libraries.Ours) : trial.Admit("byte-wise", m => new(() => plain.EncryptEcb(m.Source.Span, m.Destination.Span)));
+        return subject == Tuned ? trial.Admit(Libraries.Ours)
+            : trial.Admit("byte-wise", m => new(() => plain.EncryptEcb(m.Source.Span, m.Destination.Span)));
     }
 
     private IEnumerable<StudyCase> ListCases(string subject, ProcessorClass limit, int[] sizes) =>

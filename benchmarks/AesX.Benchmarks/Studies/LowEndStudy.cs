@@ -21,7 +21,8 @@ public class LowEndStudy : KeySizeStudy
     private static readonly ProcessorClass[] RacedClasses =
         [ProcessorClass.WithoutGfni, ProcessorClass.WithoutAvx, ProcessorClass.WithoutAes, ProcessorClass.WithoutSimd];
 
-    private static readonly ProcessorClass[] Classes = [ProcessorClass.Native, .. RacedClasses, ProcessorClass.Smallest, ProcessorClass.ThirtyTwoBits];
+    private static readonly ProcessorClass[] Classes =
+        [ProcessorClass.Native, .. RacedClasses, ProcessorClass.Smallest, ProcessorClass.ThirtyTwoBits];
 
     internal override string Name => StudyName;
 

@@ -36,14 +36,17 @@ public class MulticoreStudy : Study
             var m = Message.Create(Ecb, bytes);
             Action copy = Split(threads, bytes, share => m.Source.Span[share].CopyTo(m.Destination.Span[share]));
             copy();
-            return m.Source.Span.SequenceEqual(m.Destination.Span) ? new(copy, "Span.CopyTo") : throw new InvalidOperationException("The copy differs.");
+            return m.Source.Span.SequenceEqual(m.Destination.Span)
+                ? new(copy, "Span.CopyTo")
+                : throw new InvalidOperationException("The copy differs.");
         }
 
         var trial = Trial.Of(Ecb with { Threads = threads }, bytes);
         return subject == Library ? trial.Admit(Libraries.Ours) : trial.Admit(Libraries.Ours.Describe(Ecb), m =>
         {
             var cipher = BlockCipher.CreateAes(m.Key.Span);
-            return new(Split(threads, bytes, share => cipher.EncryptEcb(m.Source.Span[share], m.Destination.Span[share], PaddingMode.None)), cipher.Dispose);
+            return new(Split(threads, bytes, share =>
+                cipher.EncryptEcb(m.Source.Span[share], m.Destination.Span[share], PaddingMode.None)), cipher.Dispose);
         });
     }
 

@@ -9,7 +9,8 @@ public class PeersStudy : Study
     internal const string StudyName = "peers";
 
     /// <summary>Powers of four, and sizes that leave a tail: a token, a record, a packet and a page with a little more.</summary>
-    private static readonly int[] Sizes = [.. Enumerable.Range(0, 12).Select(step => 16 << (2 * step)).Concat([100, 500, 1420, 4099]).Order()];
+    private static readonly int[] Sizes =
+        [.. Enumerable.Range(0, 12).Select(step => 16 << (2 * step)).Concat([100, 500, 1420, 4099]).Order()];
 
     /// <summary>These differ from plain GCM only by a fixed cost, which long messages hide.</summary>
     private static readonly Work[] WithFixedCosts =
@@ -26,7 +27,8 @@ public class PeersStudy : Study
     [
         .. Races(Libraries.All, new Work(Mode.Gcm).BothDirections, Sizes),
         .. Races(Libraries.All, WithFixedCosts, [.. Sizes.Where(bytes => bytes <= 16 * 1024)]),
-        .. Races(Libraries.All, Enum.GetValues<Mode>().Except([Mode.Gcm, Mode.Xaes]).SelectMany(mode => new Work(mode).BothDirections), Sizes),
+        .. Races(Libraries.All,
+            Enum.GetValues<Mode>().Except([Mode.Gcm, Mode.Xaes]).SelectMany(mode => new Work(mode).BothDirections), Sizes),
     ];
 
     internal override string GetProcessKey(StudyCase found) => found.Id.Work;

@@ -28,12 +28,14 @@ internal sealed unsafe class SteppedAes(byte[] key)
     /// <summary>The last round's instruction with no key, on bytes that are gathered so as to undo its ShiftRows.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static void SubBytesInHardware(byte* s) =>
-        Substitute(Vector128.Create(s[0], s[13], s[10], s[7], s[4], s[1], s[14], s[11], s[8], s[5], s[2], s[15], s[12], s[9], s[6], s[3]), s);
+        Substitute(Vector128.Create(
+            s[0], s[13], s[10], s[7], s[4], s[1], s[14], s[11], s[8], s[5], s[2], s[15], s[12], s[9], s[6], s[3]), s);
 
     /// <summary>A processor cannot forward sixteen stores to one load, so this waits until they have reached the cache.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static void SubBytesAfterWideLoad(byte* state) =>
-        Substitute(Vector128.Shuffle(Vector128.Load(state), Vector128.Create((byte)0, 13, 10, 7, 4, 1, 14, 11, 8, 5, 2, 15, 12, 9, 6, 3)), state);
+        Substitute(Vector128.Shuffle(
+            Vector128.Load(state), Vector128.Create((byte)0, 13, 10, 7, 4, 1, 14, 11, 8, 5, 2, 15, 12, 9, 6, 3)), state);
 
     /// <summary>No circuit could be faster.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -106,10 +108,13 @@ internal sealed unsafe class SteppedAes(byte[] key)
                 Vector128<byte> state = Vector128.Create(source[start..]) ^ (X86Aes.IsSupported ? keys[0] : default);
                 for (int round = 1; round < Rounds; round++)
                 {
-                    state = X86Aes.IsSupported ? X86Aes.Encrypt(state, keys[round]) : ArmAes.MixColumns(ArmAes.Encrypt(state, keys[round - 1]));
+                    state = X86Aes.IsSupported
+                        ? X86Aes.Encrypt(state, keys[round])
+                        : ArmAes.MixColumns(ArmAes.Encrypt(state, keys[round - 1]));
                 }
 
-                (X86Aes.IsSupported ? X86Aes.EncryptLast(state, keys[Rounds]) : ArmAes.Encrypt(state, keys[Rounds - 1]) ^ keys[Rounds]).CopyTo(destination[start..]);
+                (X86Aes.IsSupported ? X86Aes.EncryptLast(state, keys[Rounds])
+                    : ArmAes.Encrypt(state, keys[Rounds - 1]) ^ keys[Rounds]).CopyTo(destination[start..]);
             }
         }
     }

@@ -63,9 +63,12 @@ public abstract class Study
         return new(id, () => Trial.Of(work, bytes).Admit(peer), limit) { Race = race };
     }
 
-    /// <summary>A race for each work, size and limit. Each has the peers, and then AesX on whatever other work it is set beside.</summary>
+    /// <summary>
+    /// A race for each work, size and limit. Each has the peers, and then AesX on whatever other work it is set beside.
+    /// </summary>
     private protected IEnumerable<StudyCase> Races(
-        IEnumerable<Peer> peers, IEnumerable<Work> works, int[] sizes, ProcessorClass[]? limits = null, Func<Work, Work>? beside = null) =>
+        IEnumerable<Peer> peers, IEnumerable<Work> works, int[] sizes, ProcessorClass[]? limits = null,
+        Func<Work, Work>? beside = null) =>
         from limit in limits ?? [ProcessorClass.Native]
         from work in works
         from bytes in sizes

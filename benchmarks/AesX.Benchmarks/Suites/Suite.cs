@@ -6,7 +6,9 @@ using static AesX.Benchmarks.Harness.ProcessorClass;
 
 namespace AesX.Benchmarks.Suites;
 
-/// <summary>A few races that answer one question, for <c>ratios</c>. The first in each is the one that the rest are set beside.</summary>
+/// <summary>
+/// A few races that answer one question, for <c>ratios</c>. The first in each is the one that the rest are set beside.
+/// </summary>
 public abstract class Suite : Study
 {
     private protected const int Short = 64, Bulk = 16 * 1024;
@@ -28,7 +30,8 @@ public abstract class Suite : Study
 
     /// <summary>What VAES speeds up, which is all but the chains.</summary>
     private protected static IEnumerable<Work> ParallelWorks(params int[] keyBits) =>
-        Works(keyBits, Mode.Ctr, Mode.Ecb, Mode.Cbc, Mode.Gcm, Mode.Xts).Where(work => work is not { Mode: Mode.Cbc, Decrypts: false });
+        Works(keyBits, Mode.Ctr, Mode.Ecb, Mode.Cbc, Mode.Gcm, Mode.Xts)
+            .Where(work => work is not { Mode: Mode.Cbc, Decrypts: false });
 }
 
 public class BlockModes : Suite
@@ -73,7 +76,8 @@ public class WideBlock : Suite
 
 public class Portable : Suite
 {
-    internal override IEnumerable<StudyCase> ListCases() => Races(WithPeers, Works([128], Mode.Ctr, Mode.Ecb, Mode.Cbc), [Bulk], [WithoutAes]);
+    internal override IEnumerable<StudyCase> ListCases() =>
+        Races(WithPeers, Works([128], Mode.Ctr, Mode.Ecb, Mode.Cbc), [Bulk], [WithoutAes]);
 }
 
 /// <summary>From sizes that must stay on one thread to one that gains.</summary>
@@ -94,7 +98,8 @@ public class BulkVaes : Suite
 public class ShortVaes : Suite
 {
     internal override IEnumerable<StudyCase> ListCases() =>
-        Races([Libraries.OursWithVaes, Libraries.Ours], ParallelWorks(128), [16, 240, 256, 512, 624, 1024, 2048], [Native, WithoutAvx512]);
+        Races([Libraries.OursWithVaes, Libraries.Ours], ParallelWorks(128), [16, 240, 256, 512, 624, 1024, 2048],
+            [Native, WithoutAvx512]);
 }
 
 /// <summary>A token under a random nonce, beside .NET's encryption alone, which is handed its nonce.</summary>
@@ -116,6 +121,8 @@ public class Sealing : Suite
         byte[] token = new byte[cipher.GetSealedLength(Short)];
         void Run() => cipher.SealInto(m.Source.Span, token);
         Run();
-        return cipher.Open(token).SequenceEqual(m.Source.Span) ? new(Run, cipher.Backend, cipher.Dispose) : throw new InvalidOperationException("The token is wrong.");
+        return cipher.Open(token).SequenceEqual(m.Source.Span)
+            ? new(Run, cipher.Backend, cipher.Dispose)
+            : throw new InvalidOperationException("The token is wrong.");
     }
 }

@@ -27,8 +27,10 @@ internal static class Diagnosis
 
     public static string OfForeignFile(ReadOnlySpan<byte> start) => Recognize(start) switch
     {
-        KnownFormat.AesxWithConvertedLineEnds => $"It is an AesX file whose line ends were converted, or whose start is damaged. {CopyAsBinary}",
-        KnownFormat.AesxReencodedAsText => "It is an AesX file that was re-encoded as text, as PowerShell's > does, or whose start is damaged.",
+        KnownFormat.AesxWithConvertedLineEnds =>
+            $"It is an AesX file whose line ends were converted, or whose start is damaged. {CopyAsBinary}",
+        KnownFormat.AesxReencodedAsText =>
+            "It is an AesX file that was re-encoded as text, as PowerShell's > does, or whose start is damaged.",
         KnownFormat.OpenSsl => "It is an OpenSSL file, not an AesX one.",
         KnownFormat.OpenSslBase64 => "It is OpenSSL or CryptoJS data in base64, not an AesX file.",
         KnownFormat.Age => "It is an age file, not an AesX one.",

@@ -81,7 +81,8 @@ public sealed class PassphraseFile : IDisposable
     }
 
     // The rest need not be valid text. Byte 0x1A ends a file that DOS's tools have written.
-    private static bool IsBlank(ReadOnlySpan<byte> rest, Encoding encoding) => !rest.ContainsAnyExcept(encoding.GetBytes("\r\n\t \u001A"));
+    private static bool IsBlank(ReadOnlySpan<byte> rest, Encoding encoding) =>
+        !rest.ContainsAnyExcept(encoding.GetBytes("\r\n\t \u001A"));
 
     private static SecretText Decode(ReadOnlySpan<byte> line, Encoding encoding)
     {

@@ -15,7 +15,8 @@ internal static class EncryptCommand
     {
         var command = new Command("encrypt", "Encrypt files.") { Files, CommonOptions.Output };
         SecretFlags.Current.AddTo(command);
-        command.AddOptions(Cipher, SecretFlags.KdfMemory, CommonOptions.Recursive, CommonOptions.Force, CommonOptions.Threads, CommonOptions.Quiet);
+        command.AddOptions(Cipher, SecretFlags.KdfMemory, CommonOptions.Recursive, CommonOptions.Force,
+            CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
     }

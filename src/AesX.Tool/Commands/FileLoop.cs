@@ -20,7 +20,8 @@ internal static class FileLoop
     /// <param name="done">The verb for the totals, or null for none.</param>
     /// <param name="work">Takes a file's path and the open file.</param>
     /// <param name="regularOnly">Whether to refuse a pipe or a device, without waiting for it to open.</param>
-    public static ExitCode ForEach(this FileSelection files, string? done, Func<string, Input, FileResult> work, bool regularOnly = false)
+    public static ExitCode ForEach(
+        this FileSelection files, string? done, Func<string, Input, FileResult> work, bool regularOnly = false)
     {
         int succeeded = 0, failed = 0;
         ExitCode worst = ExitCode.Done;

@@ -40,7 +40,8 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret)
 
     private static void RequireUnchanged(string path, FileStatus before, string name)
     {
-        if (FileStatus.Of(path) is not { Links: <= 1 } now || now != before || !now.HasSameContent(before) || now.Changed != before.Changed)
+        if (FileStatus.Of(path) is not { Links: <= 1 } now || now != before || !now.HasSameContent(before) ||
+            now.Changed != before.Changed)
         {
             throw ToolException.Io("replace", name, "Another program changed it meanwhile. Try again when nothing writes to it");
         }

@@ -7,7 +7,8 @@ internal static class Spelling
 
     /// <summary>A sentence to append, or nothing if no name is close.</summary>
     public static string Suggest(string word, IEnumerable<string> names) =>
-        names.MinBy(name => CountEdits(word, name, MostEdits)) is { } best && CountEdits(word, best, MostEdits) <= Math.Min(MostEdits, best.Length / 3)
+        names.MinBy(name => CountEdits(word, name, MostEdits)) is { } best &&
+            CountEdits(word, best, MostEdits) <= Math.Min(MostEdits, best.Length / 3)
             ? $" Did you mean '{best}'?"
             : "";
 

@@ -147,7 +147,8 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
             return new(FileKind.Stream, 0, 0);
         }
 
-        return new(FileKind.Regular, information[7], (ulong)Join(information[11], information[12]), Join(information[8], information[9]))
+        return new(FileKind.Regular, information[7], (ulong)Join(information[11], information[12]),
+            Join(information[8], information[9]))
         {
             Modified = FileTime.FromWindows(Join(information[6], information[5])),
             Accessed = FileTime.FromWindows(Join(information[4], information[3])),

@@ -31,7 +31,8 @@ internal static unsafe partial class Libc
     public static IOException Failure() => new(Describe(LastError));
 
     /// <summary>Whether a file system means by this error that it lacks the feature: EINVAL, ENOSYS, ENOTSUP or EOPNOTSUPP.</summary>
-    public static bool IsUnsupported(int error) => OperatingSystem.IsLinux() ? error is 22 or 38 or 95 : error is 22 or 78 or 45 or 102;
+    public static bool IsUnsupported(int error) =>
+        OperatingSystem.IsLinux() ? error is 22 or 38 or 95 : error is 22 or 78 or 45 or 102;
 
     /// <summary>The caller keeps the handle open for as long as it uses the number.</summary>
     public static int Number(SafeFileHandle handle) => (int)handle.DangerousGetHandle();

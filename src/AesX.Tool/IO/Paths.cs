@@ -24,7 +24,8 @@ internal static class Paths
         string name = Path.GetFileName(path), directory = path[..^name.Length];
         if (!ResolvedDirectories.TryGetValue(directory, out string? resolved))
         {
-            ResolvedDirectories[directory] = resolved = TryExtendParent(directory) ?? AskSystem(directory.Length == 0 ? "." : directory);
+            ResolvedDirectories[directory] = resolved =
+                TryExtendParent(directory) ?? AskSystem(directory.Length == 0 ? "." : directory);
         }
 
         return Path.Join(resolved, name);

@@ -131,7 +131,13 @@ internal sealed class PendingFile : IDisposable
         {
             _named = OperatingSystem.IsWindows()
                 ? CreateOnWindows(name)
-                : new FileStream(name, new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write, BufferSize = 0, UnixCreateMode = Mode });
+                : new FileStream(name, new FileStreamOptions
+                {
+                    Mode = FileMode.CreateNew,
+                    Access = FileAccess.Write,
+                    BufferSize = 0,
+                    UnixCreateMode = Mode,
+                });
             return true;
         });
         return _named!.SafeFileHandle;
@@ -175,7 +181,9 @@ internal sealed class PendingFile : IDisposable
         _temporary = null;
     }
 
-    /// <summary>False if the name is taken and may be replaced, or if links are refused. A real fault shows again in the copy.</summary>
+    /// <summary>
+    /// False if the name is taken and may be replaced, or if links are refused. A real fault shows again in the copy.
+    /// </summary>
     private bool TryLink(string name)
     {
         const int FollowLink = 0x400;

@@ -25,7 +25,8 @@ internal sealed class ToolException(ExitCode code, string message) : Exception(m
         FileNotFoundException or DirectoryNotFoundException => "No such file or directory",
         PathTooLongException => "File name too long",
         IOException { HResult: > 0 and int unixError } => Marshal.GetPInvokeErrorMessage(unixError),
-        { HResult: int code } when OperatingSystem.IsWindows() && code >>> 16 == WindowsError => Marshal.GetPInvokeErrorMessage(code & 0xFFFF),
+        { HResult: int code } when OperatingSystem.IsWindows() && code >>> 16 == WindowsError =>
+            Marshal.GetPInvokeErrorMessage(code & 0xFFFF),
         var other => other.Message,
     };
 }

@@ -38,7 +38,8 @@ internal sealed class SecretOptions
     public bool PassphraseEndedInCarriageReturn { get; private set; }
 
     /// <summary>The caller clears it.</summary>
-    public byte[] ReadKey(params int[] sizes) => ReadFile(_flags.KeyFile, stream => KeyFile.Read(stream, sizes), Advice.ForKeyFile(sizes[^1]));
+    public byte[] ReadKey(params int[] sizes) =>
+        ReadFile(_flags.KeyFile, stream => KeyFile.Read(stream, sizes), Advice.ForKeyFile(sizes[^1]));
 
     /// <param name="isNew">Whether it will encrypt, so that a mistake in it would lose data.</param>
     /// <param name="use">Makes the result.</param>
@@ -73,7 +74,8 @@ internal sealed class SecretOptions
 
         if (line.Passphrase[0] == '#')
         {
-            Messages.Warning($"The passphrase is the file's first line, although that starts with #. A key file goes after {_flags.KeyFile.Name}.");
+            Messages.Warning(
+                $"The passphrase is the file's first line, although that starts with #. A key file goes after {_flags.KeyFile.Name}.");
         }
         else if (line.HasMoreLines)
         {
@@ -86,7 +88,8 @@ internal sealed class SecretOptions
     // .NET has already replaced any invalid bytes, so the replacement character is all that shows them.
     private string ReadVariable(string name) => Environment.GetEnvironmentVariable(name) switch
     {
-        null => throw ToolException.Usage($"The variable after {_flags.PassphraseVariable.Name} is not set. Give its name, with no $, and export it."),
+        null => throw ToolException.Usage(
+            $"The variable after {_flags.PassphraseVariable.Name} is not set. Give its name, with no $, and export it."),
         "" => throw ToolException.Usage($"The variable {name} is empty, and an empty passphrase is refused."),
         string value when value.Contains('\uFFFD', StringComparison.Ordinal) => throw ToolException.Usage($"The variable {name} is not valid UTF-8."),
         string value => value,

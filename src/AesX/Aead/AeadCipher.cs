@@ -93,7 +93,8 @@ public abstract class AeadCipher : IDisposable
     /// <exception cref="ObjectDisposedException">The cipher has been disposed.</exception>
     public byte[] Seal(ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> associatedData = default)
     {
-        byte[] message = GC.AllocateUninitializedArray<byte>(Require.FitsInArray(GetSealedLength(plaintext.Length), nameof(plaintext)));
+        byte[] message =
+            GC.AllocateUninitializedArray<byte>(Require.FitsInArray(GetSealedLength(plaintext.Length), nameof(plaintext)));
         SealInto(plaintext, message, associatedData);
         return message;
     }

@@ -29,7 +29,9 @@ public sealed class GcmCipher : AeadCipher
     /// <summary>Always true: AesX needs nothing from the platform. It is here for code written for <see cref="AesGcm"/>.</summary>
     public static bool IsSupported => true;
 
-    /// <summary>12 bytes, as in <see cref="AesGcm"/>, because code sizes its nonces by this. Other lengths work all the same.</summary>
+    /// <summary>
+    /// 12 bytes, as in <see cref="AesGcm"/>, because code sizes its nonces by this. Other lengths work all the same.
+    /// </summary>
     public static KeySizes NonceByteSizes { get; } = new(GcmEngine.UsualNonceSize, GcmEngine.UsualNonceSize, 1);
 
     /// <summary>The sizes that a tag may have: 12 to 16 bytes.</summary>

@@ -54,7 +54,8 @@ internal sealed class ChunkReader
     private bool HasChunk => _sourceHasEnded || _input.Length >= _inputChunkSize;
 
     /// <summary>Starts to get a stream's cipher. A wrong argument throws at once, and closes the source as any failure does.</summary>
-    public static ValueTask<ChunkCipher> BeginOpening<T>(Stream source, bool leaveOpen, T arguments, Func<T, ValueTask<ChunkCipher>> begin)
+    public static ValueTask<ChunkCipher> BeginOpening<T>(
+        Stream source, bool leaveOpen, T arguments, Func<T, ValueTask<ChunkCipher>> begin)
         where T : allows ref struct
     {
         try

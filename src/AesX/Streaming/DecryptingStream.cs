@@ -67,12 +67,14 @@ public sealed class DecryptingStream : Stream
     /// <exception cref="ArgumentException">The key has another length, or the source cannot be read.</exception>
     /// <exception cref="AuthenticationTagMismatchException">The key or context is wrong, or the message is damaged or cut.</exception>
     public static DecryptingStream Open(
-        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false, CancellationToken cancellationToken = default) =>
+        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false,
+        CancellationToken cancellationToken = default) =>
         Io.Finish(OpenAsync(key, source, context.ToArray(), leaveOpen, Io.Blocking(cancellationToken)));
 
     /// <inheritdoc cref="Open"/>
     public static Task<DecryptingStream> OpenAsync(
-        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false, CancellationToken cancellationToken = default) =>
+        ReadOnlySpan<byte> key, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false,
+        CancellationToken cancellationToken = default) =>
         OpenAsync(key, source, context.ToArray(), leaveOpen, Io.Async(cancellationToken)).AsTask();
 
     /// <inheritdoc/>
@@ -192,8 +194,12 @@ public sealed class DecryptingStream : Stream
         }
     }
 
-    private static ValueTask<DecryptingStream> OpenAsync(ReadOnlySpan<byte> key, Stream source, byte[] context, bool leaveOpen, Io io) => OpenAsync(
-        source, ChunkReader.BeginOpening(source, leaveOpen, key, key => Cobblestone.ReadHeaderAsync(key, context, source, io)), leaveOpen, io);
+    private static ValueTask<DecryptingStream> OpenAsync(
+        ReadOnlySpan<byte> key, Stream source, byte[] context, bool leaveOpen, Io io) =>
+        OpenAsync(
+            source,
+            ChunkReader.BeginOpening(source, leaveOpen, key, key => Cobblestone.ReadHeaderAsync(key, context, source, io)),
+            leaveOpen, io);
 
     private async ValueTask AuthenticateLengthAsync(Stream source, Io io)
     {

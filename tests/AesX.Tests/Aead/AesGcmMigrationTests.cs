@@ -31,7 +31,8 @@ public class AesGcmMigrationTests
             Assert.Equal((theirFailure, ourFailure), (Record.Exception(theirCall)?.GetType(), Record.Exception(ourCall)?.GetType()));
         Type wrong = typeof(ArgumentException), isNull = typeof(ArgumentNullException);
 
-        Compare(wrong, () => theirs.Encrypt(new byte[16], empty, empty, tag), null, () => ours.Encrypt(new byte[16], empty, empty, tag));
+        Compare(wrong, () => theirs.Encrypt(new byte[16], empty, empty, tag), null, () =>
+            ours.Encrypt(new byte[16], empty, empty, tag));
         Compare(isNull, () => theirs.Encrypt(nonce, none!, none!, tag), null, () => ours.Encrypt(nonce, none, none, tag));
         Compare(isNull, () => theirs.Encrypt(none!, empty, empty, tag), wrong, () => ours.Encrypt(none, empty, empty, tag));
         Compare(isNull, () => theirs.Encrypt(nonce, empty, empty, none!), wrong, () => ours.Encrypt(nonce, empty, empty, none));

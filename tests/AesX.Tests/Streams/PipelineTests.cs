@@ -20,7 +20,8 @@ public class PipelineTests
             Io io = isAsync ? Io.Async(Token) : Io.Blocking(Token);
             var transfer = new Transfer(new MemoryStream(Long, 0, length), destination, threads, null, io);
 
-            Exception? failure = await Record.ExceptionAsync(() => BatchPipeline.RunAsync(new Copying(failsAt, slowEvery), transfer).AsTask());
+            Exception? failure =
+                await Record.ExceptionAsync(() => BatchPipeline.RunAsync(new Copying(failsAt, slowEvery), transfer).AsTask());
 
             Assert.Equal(failsAt < length ? $"{failsAt}" : null, failure?.Message);
             TestData.AssertSame(Long.AsSpan(0, Math.Min(length, failsAt)), destination.ToArray());
@@ -38,7 +39,8 @@ public class PipelineTests
             BeforeWrite = () => Assert.True(++writes != 8 || SpinWait.SpinUntil(() => Volatile.Read(ref reads) > 8, Child.Patience)),
         };
 
-        await BatchPipeline.RunAsync(new Copying { OnDevice = true }, new Transfer(source, destination, 2, null, new Io(isAsync, Token)));
+        await BatchPipeline.RunAsync(
+            new Copying { OnDevice = true }, new Transfer(source, destination, 2, null, new Io(isAsync, Token)));
 
         TestData.AssertSame(Long.AsSpan(0, 60_000), destination.Content.ToArray());
     }

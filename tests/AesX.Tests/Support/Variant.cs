@@ -33,7 +33,8 @@ internal sealed record Variant(string Backend, int BlockSize, int KeySize)
         return new(parts[0], int.Parse(parts[1], CultureInfo.InvariantCulture), int.Parse(parts[2], CultureInfo.InvariantCulture));
     }
 
-    public BlockCipher Create(byte[]? key = null) => new(BackendList.For(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
+    public BlockCipher Create(byte[]? key = null) =>
+        new(BackendList.For(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
 
     public ReferenceModes CreateReference() => new(new ReferenceCipher(BlockSize, Key));
 

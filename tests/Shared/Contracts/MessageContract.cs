@@ -386,7 +386,8 @@ public abstract class MessageContract : MessageShapes
         foreach ((Stream stream, string way) in ((Stream, string)[])[(encrypting, "Cobblestone.Encrypt"), (decrypting, "Cobblestone.Decrypt")])
         {
             Assert.Contains(way, Assert.Throws<NotSupportedException>(() => stream.Write([1])).Message);
-            Assert.Contains(way, (await Assert.ThrowsAsync<NotSupportedException>(() => stream.WriteAsync(new byte[1], Token).AsTask())).Message);
+            Assert.Contains(
+                way, (await Assert.ThrowsAsync<NotSupportedException>(() => stream.WriteAsync(new byte[1], Token).AsTask())).Message);
         }
     }
 

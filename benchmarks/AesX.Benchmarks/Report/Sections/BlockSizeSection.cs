@@ -55,14 +55,16 @@ internal sealed class BlockSizeSection : Section
             { IsLogarithmic = true },
             Codes.Select(code => code.Name.Replace(" (", "\n(")));
         page.Table(
-            ["Code", "Block, key", "Back end", "Rounds", "Rate", "Nanoseconds per byte and round", "CPU seconds per GB", "Process memory, MiB"],
+            ["Code", "Block, key", "Back end", "Rounds", "Rate", "Nanoseconds per byte and round", "CPU seconds per GB",
+            "Process memory, MiB"],
             from code in Codes[..2]
             from keyBits in KeyBits
             from blockBits in (int[])[128, 512]
             let result = Find(code, blockBits, keyBits)
             select (string[])
             [
-                code.Name, $"{blockBits}, {keyBits}", Text.Literal(result?.Backend), $"{CountRounds(blockBits, keyBits)}", Text.Rate(result.Rate()),
+                code.Name, $"{blockBits}, {keyBits}", Text.Literal(result?.Backend),
+                    $"{CountRounds(blockBits, keyBits)}", Text.Rate(result.Rate()),
                 Text.Value(PerRound(code, blockBits, keyBits)), Text.Value(result.CpuSecondsPerGB()), Text.Value((double?)result?.FootprintBytes / (1 << 20)),
             ]);
 

@@ -36,7 +36,8 @@ internal sealed class CoDesignSection : Section
         string[] subjects = Partitions;
         Estimate? PerBlock(string subject) => data.Find(CipherWork, subject, Bytes).Time() / Blocks;
         Estimate? Saving(string subject) => (PerBlock(subject) / PerBlock(Software))?.Complement();
-        page.Groups("hardware", new("Moving work to hardware", "Partition", "Nanoseconds for a block", [new("here", subjects.Select(PerBlock))]) { IsLogarithmic = true },
+        page.Groups("hardware", new("Moving work to hardware", "Partition", "Nanoseconds for a block",
+            [new("here", subjects.Select(PerBlock))]) { IsLogarithmic = true },
             subjects.Select(subject => subject.Replace(" in ", "\nin ").Replace(" after ", " after\n")));
         page.Table(
             ["Partition", "Nanoseconds for a block", "Time saved"],
@@ -47,7 +48,8 @@ internal sealed class CoDesignSection : Section
             new("SubBytes is the costliest step", $"{PublishedShare:0%} of the time", Text.WithBar(100 * shares[0], "%"), Verdicts.All(costs[1..].Select(other => Verdicts.Above(costs[0] / other, 1)))),
             new("SubBytes in hardware saves most of the time", $"{PublishedSaving:0%} saved", Text.WithBar(100 * Saving(HardwareSubBytes), "%"), Verdicts.Above(Saving(HardwareSubBytes), 0.5))
             { IsHeadline = true },
-            new("A SubBytes that cost nothing would", $"{PublishedShare:0%} saved", Text.WithBar(100 * Saving(NoSubBytes), "%"), Verdicts.Above(Saving(NoSubBytes), 0.5)),
+            new("A SubBytes that cost nothing would", $"{PublishedShare:0%} saved",
+                Text.WithBar(100 * Saving(NoSubBytes), "%"), Verdicts.Above(Saving(NoSubBytes), 0.5)),
             new("Whole rounds in hardware do", "not tried", Text.WithBar(100 * Saving(HardwareRounds), "%"), Verdicts.Above(Saving(HardwareRounds), 0.5)),
             Claim.Untestable("The circuit adds little area", "5.48% of a Nios II system", "needs that soft processor"),
             Claim.Untestable("SubBytes falls to one cycle", "from 117", "needs that soft processor"),

@@ -53,18 +53,22 @@ internal sealed class HeterogeneousSection : Section
             [
                 ["Radeon Pro 460, published", "32 MiB", "32 MiB", "935 MB/s"],
                 ["OpenCL on a Core i7, published", "512 KiB", "1 to 2 MiB", "a third of that"],
-                .. gridded.Select(route => (string[])[Name(route), Size(FirstBuffer(route, NearBest)), Size(FirstBuffer(route, 1)), Text.Rate(Best(route, largest))]),
+                .. gridded.Select(
+                    route => (string[])[Name(route), Size(FirstBuffer(route, NearBest)), Size(FirstBuffer(route, 1)),
+                        Text.Rate(Best(route, largest))]),
             ]);
         page.Table(
             ["By buffer size", .. buffers.Select(Text.Size)],
             from route in gridded
             from bytes in sizes
-            select (string[])[$"{Name(route)}, {Text.Size(bytes)}", .. buffers.Select(buffer => buffer > bytes ? "" : Text.Rate(Rate(route, bytes, buffer)?.Value))]);
+            select (string[])[$"{Name(route)}, {Text.Size(bytes)}",
+                .. buffers.Select(buffer => buffer > bytes ? "" : Text.Rate(Rate(route, bytes, buffer)?.Value))]);
 
         long[] compared = [.. data.All.Where(result => result.BufferBytes is null).Select(result => result.Bytes).Distinct().Order()];
         page.Table(
             ["With default buffers", .. compared.Select(Text.Size)],
-            Enum.GetValues<Route>().Select(route => (string[])[Name(route), .. compared.Select(bytes => Text.Rate(Rate(route, bytes)))]));
+            Enum.GetValues<Route>()
+                .Select(route => (string[])[Name(route), .. compared.Select(bytes => Text.Rate(Rate(route, bytes)))]));
 
         var picture = new ModePicture();
         page.Picture("modes", "A picture, then under ECB, and then under CTR", picture.Draw);

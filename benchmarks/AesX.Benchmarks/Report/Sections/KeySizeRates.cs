@@ -10,7 +10,8 @@ internal sealed record KeySizeRates(Estimate? Throughput, Estimate? AverageDataR
     public static KeySizeRates Published(Work direction, int keyBits) => From([.. KeySizePaper.GetMilliseconds(direction, keyBits).Select(time => (Estimate?)(time * 1e6))]);
 
     public static KeySizeRates Measured(StudyData data, Work direction, int keyBits, string? job = null) =>
-        From([.. KeySizeStudy.Sizes.Select(bytes => data.Find((direction with { KeyBits = keyBits }).Name, KeySizeStudy.Subject, bytes, job).Time())]);
+        From([.. KeySizeStudy.Sizes.Select(
+            bytes => data.Find((direction with { KeyBits = keyBits }).Name, KeySizeStudy.Subject, bytes, job).Time())]);
 
     /// <summary>Each key size's rate over that of the next, in both directions.</summary>
     public static IEnumerable<Estimate?> Steps(Func<Work, int, KeySizeRates> rates, Func<KeySizeRates, Estimate?> rate) =>

@@ -53,10 +53,12 @@ internal sealed class KeySizeSection : Section
             let largest = Find(row.Direction, row.Bits, Sizes[^1])
             select (string[])
             [
-                row.Name, Text.Rate(here.Throughput), Text.Rate(published.Throughput), Text.Rate(here.AverageDataRate), Text.Rate(published.AverageDataRate),
+                row.Name, Text.Rate(here.Throughput), Text.Rate(published.Throughput), Text.Rate(here.AverageDataRate),
+                    Text.Rate(published.AverageDataRate),
                 Text.WithBar(largest.CpuSecondsPerGB()), Text.WithBar(largest.JoulesPerGB()),
             ]);
-        page.Footnote("CPU time and energy are for 1000 KB. Energy is the whole processor's, and needs readable RAPL counters under Linux.");
+        page.Footnote(
+            "CPU time and energy are for 1000 KB. Energy is the whole processor's, and needs readable RAPL counters under Linux.");
 
         Claim Falls(string name, Func<KeySizeRates, Estimate?> rate, bool isHeadline)
         {
@@ -79,7 +81,8 @@ internal sealed class KeySizeSection : Section
             Falls("the average data rate", rates => rates.AverageDataRate, isHeadline: false),
             Costs("AES-256 takes more CPU time", "no figure", Measurements.CpuSecondsPerGB),
             Costs("AES-256 takes more energy", "inferred from throughput", Measurements.JoulesPerGB),
-            Claim.Untestable("An Atom N270's own speed", Text.Rate(KeySizeRates.Published(Directions[0], 128).Throughput), "needs that processor"),
+            Claim.Untestable("An Atom N270's own speed",
+                Text.Rate(KeySizeRates.Published(Directions[0], 128).Throughput), "needs that processor"),
         ];
     }
 }

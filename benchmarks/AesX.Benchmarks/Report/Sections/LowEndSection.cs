@@ -37,7 +37,8 @@ internal sealed class LowEndSection : Section
             from bits in KeyBits
             let backend = data.All.First(result => result.Job == job && result.Missing is null).Backend
             let rates = Directions.Select(direction => KeySizeRates.Measured(data, direction, bits, job))
-            select (string[])[Text.Literal(Name(job)), Text.Literal(backend), $"{bits}", .. rates.SelectMany(rate => (string[])[Text.Rate(rate.Throughput), Text.Rate(rate.AverageDataRate)])]);
+            select (string[])[Text.Literal(Name(job)), Text.Literal(backend), $"{bits}",
+                .. rates.SelectMany(rate => (string[])[Text.Rate(rate.Throughput), Text.Rate(rate.AverageDataRate)])]);
 
         WriteRaces(page, data, jobs);
         Estimate?[] shares =
@@ -56,24 +57,32 @@ internal sealed class LowEndSection : Section
     {
         string[] works = [.. LowEndStudy.RacedWorks.Select(work => work.Name)];
         (string? Job, int Bytes)[] columns =
-            [.. from job in jobs from bytes in LowEndStudy.RacedSizes where works.Any(work => data.Find(work, Subject, bytes, job) is not null) select (job, bytes)];
+            [.. from job in jobs from bytes in LowEndStudy.RacedSizes where works.Any(
+                work => data.Find(work, Subject, bytes, job) is not null) select (job, bytes)];
         if (columns.Length == 0)
         {
             return;
         }
 
-        Estimate? Ratio(int row, int column) => PeersSection.OverBest(data, works[row], Subject, columns[column].Bytes, columns[column].Job);
-        string[] names = [.. columns.Select(column => $"{column.Job?.Replace("128-bit vectors, ", "", StringComparison.Ordinal)}, {Text.Size(column.Bytes)}")];
+        Estimate? Ratio(int row, int column) =>
+            PeersSection.OverBest(data, works[row], Subject, columns[column].Bytes, columns[column].Job);
+        string[] names =
+            [.. columns.Select(column =>
+                $"{column.Job?.Replace("128-bit vectors, ", "", StringComparison.Ordinal)}, {Text.Size(column.Bytes)}")];
         const string Title = "AesX's speed over the fastest peer's, under the same limit";
-        page.Picture("peers", Title, new HeatMap(Title, works, [.. names.Select(name => name.Replace(" and ", "+", StringComparison.Ordinal))], [new("", Ratio)]).Draw);
+        page.Picture(
+            "peers", Title, new HeatMap(Title, works,
+                [.. names.Select(name => name.Replace(" and ", "+", StringComparison.Ordinal))], [new("", Ratio)]).Draw);
         page.Table(
             ["Limit and size", "Work", "AesX", "Fastest peer", "AesX over it"],
             from column in columns.Index()
             from work in works.Index()
             select (string[])
             [
-                Text.Literal(names[column.Index]), work.Item, Text.Rate(data.Find(work.Item, Subject, column.Item.Bytes, column.Item.Job).Rate()),
-                Text.Literal(PeersSection.FindBest(data, work.Item, column.Item.Bytes, column.Item.Job)?.Backend), Text.WithBar(Ratio(work.Index, column.Index)),
+                Text.Literal(names[column.Index]), work.Item,
+                    Text.Rate(data.Find(work.Item, Subject, column.Item.Bytes, column.Item.Job).Rate()),
+                Text.Literal(PeersSection.FindBest(data, work.Item, column.Item.Bytes, column.Item.Job)?.Backend),
+                    Text.WithBar(Ratio(work.Index, column.Index)),
             ]);
     }
 }

@@ -54,7 +54,8 @@ internal sealed class MulticoreSection : Section
             let speedUp = SpeedUp(Library, bytes, threads)
             select (string[])
             [
-                Text.Size(bytes), $"{threads}", Text.Rate(Rate(Library, bytes, threads)), Text.WithBar(speedUp), Text.Value(100 * speedUp / threads, "%"),
+                Text.Size(bytes), $"{threads}", Text.Rate(Rate(Library, bytes, threads)), Text.WithBar(speedUp),
+                    Text.Value(100 * speedUp / threads, "%"),
                 Text.WithBar(SpeedUp(AlwaysSplit, bytes, threads)), Text.Rate(Ceiling(bytes)),
             ]);
 

@@ -28,7 +28,8 @@ internal sealed class PeersSection : Section
 
     /// <summary>The fastest of the other libraries, by its median, or null if none ran.</summary>
     public static Measurement? FindBest(StudyData data, string work, long bytes, string? job = null) =>
-        Libraries.Others.Select(peer => data.Find(work, peer.Name, bytes, job)).Where(result => result is { Missing: null }).MinBy(result => result.Time()?.Value);
+        Libraries.Others.Select(peer => data.Find(work, peer.Name, bytes, job))
+            .Where(result => result is { Missing: null }).MinBy(result => result.Time()?.Value);
 
     public static Estimate? OverBest(StudyData data, string work, string own, long bytes, string? job = null) =>
         data.Find(work, own, bytes, job).SpeedOver(FindBest(data, work, bytes, job));
@@ -37,13 +38,19 @@ internal sealed class PeersSection : Section
     {
         string[] works = [.. data.All.Select(result => result.Work).Distinct()];
         IReadOnlyList<long> sizes = data.Sizes;
-        HeatMap.Panel[] panels = [.. ListOurs(data).Select(own => new HeatMap.Panel(Describe(own), (row, column) => OverBest(data, works[row], own, sizes[column])))];
-        page.Picture("heat-map", "AesX's speed over the fastest peer's", new HeatMap("AesX's speed over the fastest peer's", works, [.. sizes.Select(Text.Size)], panels).Draw);
-        IEnumerable<string?> versions = Libraries.Others.Select(peer => data.All.FirstOrDefault(result => result.Subject == peer.Name && result.Missing is null)?.Backend);
-        page.Paragraph($"Blue is ahead and orange behind; an empty cell has no such size, or no peer. The peers: {Text.Literal(string.Join("; ", versions.OfType<string>()))}.");
+        HeatMap.Panel[] panels =
+            [.. ListOurs(data).Select(
+                own => new HeatMap.Panel(Describe(own), (row, column) => OverBest(data, works[row], own, sizes[column])))];
+        page.Picture("heat-map", "AesX's speed over the fastest peer's",
+            new HeatMap("AesX's speed over the fastest peer's", works, [.. sizes.Select(Text.Size)], panels).Draw);
+        IEnumerable<string?> versions = Libraries.Others.Select(
+            peer => data.All.FirstOrDefault(result => result.Subject == peer.Name && result.Missing is null)?.Backend);
+        page.Paragraph(
+            $"Blue is ahead and orange behind; an empty cell has no such size, or no peer. The peers: {Text.Literal(string.Join("; ", versions.OfType<string>()))}.");
         if (data.All.Any(result => result is { Missing: null, IsInterleaved: false }))
         {
-            page.Paragraph("**This run did not time the libraries in turns.** It may also have spared some peers the start of a message, and made .NET expand its key.");
+            page.Paragraph(
+                "**This run did not time the libraries in turns.** It may also have spared some peers the start of a message, and made .NET expand its key.");
         }
     }
 
@@ -52,20 +59,30 @@ internal sealed class PeersSection : Section
         string[] ours = ListOurs(data);
         foreach (IGrouping<string, Measurement> results in data.All.GroupBy(result => result.Work))
         {
-            string work = results.Key, name = string.Concat(work.ToLowerInvariant().Replace(",", "", StringComparison.Ordinal).Select(letter => char.IsAsciiLetterOrDigit(letter) ? letter : '-'));
+            string work = results.Key,
+                name = string.Concat(work.ToLowerInvariant().Replace(",", "", StringComparison.Ordinal)
+                .Select(letter => char.IsAsciiLetterOrDigit(letter) ? letter : '-'));
             long[] sizes = [.. results.Select(result => result.Bytes).Distinct().Order()];
-            page.Lines(name, new(work, "Data", "GB/s", [.. Libraries.All.Select(peer => new Series(Describe(peer.Name), sizes.Select(bytes => data.Find(work, peer.Name, bytes).Rate())))]), sizes);
+            page.Lines(name,
+                new(work, "Data", "GB/s",
+                [.. Libraries.All.Select(peer =>
+                new Series(Describe(peer.Name), sizes.Select(bytes => data.Find(work, peer.Name, bytes).Rate())))]), sizes);
 
-            string[] present = [.. Libraries.Others.Select(peer => peer.Name).Where(peer => results.Any(result => result.Subject == peer && result.Missing is null))];
+            string[] present =
+                [.. Libraries.Others.Select(peer => peer.Name)
+                    .Where(peer => results.Any(result => result.Subject == peer && result.Missing is null))];
             page.Table(
-                [Text.Literal(work), "VAES", "AesX", .. present.Select(peer => $"Over {peer}"), $"Bytes allocated: {string.Join(", ", present.Prepend(Ours))}"],
+                [Text.Literal(work), "VAES", "AesX", .. present.Select(peer => $"Over {peer}"),
+                    $"Bytes allocated: {string.Join(", ", present.Prepend(Ours))}"],
                 from own in ours
                 from bytes in sizes
                 let ratios = present.Select(peer => data.Find(work, own, bytes).SpeedOver(data.Find(work, peer, bytes)))
                 select (string[])
                 [
                     Text.Size(bytes), own == Ours ? "without" : "with", Text.Rate(data.Find(work, own, bytes).Rate()),
-                    .. ratios.Select(ratio => Verdicts.Above(1 / ratio, Tolerance) == Verdict.Holds ? $"**{Text.WithBar(ratio)}**" : Text.WithBar(ratio)),
+                    .. ratios.Select(ratio => Verdicts.Above(1 / ratio, Tolerance) == Verdict.Holds
+                        ? $"**{Text.WithBar(ratio)}**"
+                        : Text.WithBar(ratio)),
                     string.Join(", ", present.Prepend(own).Select(subject => data.Find(work, subject, bytes)?.AllocatedBytes is { } allocated ? $"{allocated:0}" : Text.Missing)),
                 ]);
         }
@@ -76,7 +93,8 @@ internal sealed class PeersSection : Section
             Measurement? rival = peer is null ? FindBest(data, work, bytes) : data.Find(work, peer, bytes);
             Estimate? ratio = data.Find(work, own, bytes).SpeedOver(rival);
             string statement = $"{own} beats {peer ?? "every peer"} in AES-256-{new Work(mode).ModeName} on {Text.Size(bytes)}";
-            return new(statement, "", Text.WithBar(ratio, " times") + (ratio is null ? "" : $", against {Text.Literal(rival?.Backend)}"), Verdicts.Above(ratio, Tolerance));
+            return new(statement, "", Text.WithBar(ratio, " times") +
+                (ratio is null ? "" : $", against {Text.Literal(rival?.Backend)}"), Verdicts.Above(ratio, Tolerance));
         }
 
         return
@@ -89,5 +107,6 @@ internal sealed class PeersSection : Section
 
     private static string Describe(string subject) => subject == Ours ? "AesX without VAES" : subject;
 
-    private static string[] ListOurs(StudyData data) => data.All.Any(result => result.Subject == OursWithVaes && result.Missing is null) ? [Ours, OursWithVaes] : [Ours];
+    private static string[] ListOurs(StudyData data) =>
+        data.All.Any(result => result.Subject == OursWithVaes && result.Missing is null) ? [Ours, OursWithVaes] : [Ours];
 }
