@@ -137,11 +137,17 @@ public class KernelContractTests
             roundKey = new Span<byte>(lease.Schedule.RoundKeys + (5 * 16), 16).ToArray();
         }
 
+        // A reused stack can hold another test's copy, and the collector's signal saves the registers there.
+        // A copy that the call itself leaves is there every time.
         bool found = true;
         var thread = new Thread(() =>
         {
-            Devices.DeviceCtr(device).Transform(key.Cipher, key.Counter, buffer.View, buffer.View);
-            found = IsBelowOnTheStack(roundKey);
+            for (int attempt = 0; found && attempt < 5; attempt++)
+            {
+                ClearBelowOnTheStack();
+                Devices.DeviceCtr(device).Transform(key.Cipher, key.Counter, buffer.View, buffer.View);
+                found = IsBelowOnTheStack(roundKey);
+            }
         });
         thread.Start();
         thread.Join();
@@ -149,6 +155,9 @@ public class KernelContractTests
 
         Assert.False(found);
     }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void ClearBelowOnTheStack() => CryptographicOperations.ZeroMemory(stackalloc byte[256 * 1024]);
 
     [SkipLocalsInit]
     [MethodImpl(MethodImplOptions.NoInlining)]

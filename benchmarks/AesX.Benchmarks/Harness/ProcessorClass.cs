@@ -37,8 +37,8 @@ internal sealed record ProcessorClass(
     };
 
     /// <summary>VAES then has 256 bits, as on Zen 3.</summary>
-    public static ProcessorClass WithoutAvx512 { get; } =
-        new("NoAvx512", "no AVX-512", "DOTNET_EnableAVX512=0", Features.Avx512, "", () => !Avx512F.IsSupported)
+    public static ProcessorClass WithoutAvx512 { get; } = new(
+        "NoAvx512", "no AVX-512", "DOTNET_EnableAVX512=0", Features.Avx512, "", () => !Avx512F.IsSupported)
     {
         Missing = Avx512F.IsSupported ? null : "The processor has no AVX-512 to hide.",
     };
@@ -47,14 +47,14 @@ internal sealed record ProcessorClass(
     public static ProcessorClass WithNarrowMultiply { get; } =
         new("Clmul128", "no AVX2", "DOTNET_EnableAVX2=0", AfterAvx, "-aes", () => !Avx2.IsSupported);
 
-    public static ProcessorClass WithoutAvx { get; } =
-        new("NoAvx", "SSE and AES-NI", NoAvx, AfterAes, "x86-aesni", () => !Avx.IsSupported)
+    public static ProcessorClass WithoutAvx { get; } = new(
+        "NoAvx", "SSE and AES-NI", NoAvx, AfterAes, "x86-aesni", () => !Avx.IsSupported)
     {
         Missing = Aes.IsSupported ? null : "The processor lacks AES-NI.",
     };
 
-    public static ProcessorClass WithoutAes { get; } =
-        new("NoAes", "128-bit vectors, no AES", NoAes, FromAes, "portable-128", () => !Avx.IsSupported)
+    public static ProcessorClass WithoutAes { get; } = new(
+        "NoAes", "128-bit vectors, no AES", NoAes, FromAes, "portable-128", () => !Avx.IsSupported)
     {
         Missing = Vector128.IsHardwareAccelerated ? null : "The runtime has no vector instructions here.",
     };

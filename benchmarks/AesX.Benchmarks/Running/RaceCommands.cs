@@ -20,17 +20,7 @@ internal static class RaceCommands
             return 1;
         }
 
-        return Run(racing.Where(study => names.Length == 0 ? study is Suite : names.Contains(study.Name)), Plan.Ratios,
-            (heading, results) =>
-        {
-            string Name(Measurement result) =>
-                result.Subject + (result.Work == results[0].Work ? "" : $" in {result.Work}") +
-                    (result.Threads == results[0].Threads ? "" : " on one thread");
-            Console.WriteLine(
-                $"{heading}: " +
-                    string.Join(", ", results.Select(
-                    result => $"{Name(result)} {result.Time()?.Value:0} ns ({results[0].SpeedOver(result)?.Value:0.00})")));
-        });
+        return Run(racing.Where(study => names.Length == 0 ? study is Suite : names.Contains(study.Name)), Plan.Ratios, Print);
     }
 
     /// <summary>Calls every racing case once, under its own limit. Setting one up checks its output.</summary>
@@ -39,6 +29,16 @@ internal static class RaceCommands
         int count = 0, code = Run(Study.Catalogue, Plan.Dry, (_, results) => count += results.Length);
         Console.WriteLine($"{count} benchmarks agree with their peers.");
         return count > 0 ? code : 1;
+    }
+
+    private static void Print(string heading, Measurement[] results)
+    {
+        string Name(Measurement result) =>
+            result.Subject + (result.Work == results[0].Work ? "" : $" in {result.Work}") +
+            (result.Threads == results[0].Threads ? "" : " on one thread");
+        string Describe(Measurement result) =>
+            $"{Name(result)} {result.Time()?.Value:0} ns ({results[0].SpeedOver(result)?.Value:0.00})";
+        Console.WriteLine($"{heading}: {string.Join(", ", results.Select(Describe))}");
     }
 
     private static int Run(IEnumerable<Study> studies, Plan plan, Action<string, Measurement[]> show)

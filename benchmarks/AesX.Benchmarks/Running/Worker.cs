@@ -85,12 +85,13 @@ internal static class Worker
 
         Array.ForEach([.. cases.Where(found => found.Id.Missing is null)], found =>
             Attempt(() => ready.Add((found.Id, found.Start())), found.Id));
-        Measurement TimeAlone() =>
-            CaseTimer.Measure(ready[0].Id, ready[0].Workload, plan,
-                isCold) with { FootprintBytes = cases[0].HasFootprint ? MeasureFootprint(cases[0]) : null };
-        Attempt(() => results.AddRange(ready.Count == 0 ? [] : cases[0].Race is null
-            ? [TimeAlone()]
-            : RaceTimer.Measure(ready, plan)), ready.Select(rival => rival.Id));
+        Measurement TimeAlone() => CaseTimer.Measure(ready[0].Id, ready[0].Workload, plan, isCold) with
+        {
+            FootprintBytes = cases[0].HasFootprint ? MeasureFootprint(cases[0]) : null,
+        };
+        Attempt(
+            () => results.AddRange(ready.Count == 0 ? [] : cases[0].Race is null ? [TimeAlone()] : RaceTimer.Measure(ready, plan)),
+            ready.Select(rival => rival.Id));
         ready.ForEach(rival => rival.Workload.Dispose());
         return cases.Select(found => results.Single(result => result.Key == found.Id.Key));
     }

@@ -36,8 +36,12 @@ internal sealed class CoDesignSection : Section
         string[] subjects = Partitions;
         Estimate? PerBlock(string subject) => data.Find(CipherWork, subject, Bytes).Time() / Blocks;
         Estimate? Saving(string subject) => (PerBlock(subject) / PerBlock(Software))?.Complement();
-        page.Groups("hardware", new("Moving work to hardware", "Partition", "Nanoseconds for a block",
-            [new("here", subjects.Select(PerBlock))]) { IsLogarithmic = true },
+        page.Groups(
+            "hardware",
+            new("Moving work to hardware", "Partition", "Nanoseconds for a block", [new("here", subjects.Select(PerBlock))])
+            {
+                IsLogarithmic = true,
+            },
             subjects.Select(subject => subject.Replace(" in ", "\nin ").Replace(" after ", " after\n")));
         page.Table(
             ["Partition", "Nanoseconds for a block", "Time saved"],
