@@ -61,6 +61,7 @@ peers() {
 
   compare "encrypt 1 GiB" 15 age "age -r $recipient -o out large" "aesx encrypt large -o out --key-file key"
   compare "decrypt 1 GiB" 15 age "age -d -i age.key -o out large.age" "aesx decrypt large.aesx -o out --key-file key"
+  compare "encrypt 1 GiB" 15 "a plain copy" "dd if=large of=out bs=1M status=none" "aesx encrypt large -o out --key-file key"
   compare "encrypt 1 KiB" 101 "an empty program" empty "aesx encrypt small -o out --key-file key"
   compare "decrypt 1 KiB" 101 "an empty program" empty "aesx decrypt small.aesx -o out --key-file key"
   rm large*

@@ -109,6 +109,9 @@ public abstract class ToolTest : IDisposable
 
         // A killed runtime leaves its diagnostic sockets in the temporary directory.
         start.Environment["DOTNET_EnableDiagnostics"] = "0";
+
+        // A plain build compiles itself at every start, which the runtime's guarding of its code pages slows down.
+        start.Environment["DOTNET_EnableWriteXorExecute"] = "0";
         foreach ((string name, string value) in Variables)
         {
             start.Environment[name] = value;
