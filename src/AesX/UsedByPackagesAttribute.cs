@@ -1,7 +1,7 @@
 namespace AesX;
 
 /// <summary>
-/// Marks an internal that AesX.Files, AesX.Gpu or AesX.Vaes may use: a whole internal type, or one member of a public type.
+/// Marks an internal that AesX.Files or AesX.Gpu may use: a whole internal type, or one member of a public type.
 /// A test fails if they use any other. They pin the core's exact version, so a marked internal can still change with them.
 /// </summary>
 [AttributeUsage(AttributeTargets.All, Inherited = false)]

@@ -21,14 +21,14 @@ public class BackendTests
         Assert.Equal(expected, $"{gcm.Backend} {aes512.Backend}");
         Assert.StartsWith($"{aes.Backend}+", gcm.Backend);
 
-        // Every processor with the wide multiply has VAES.
-        string[] wide = !Environment.Is64BitProcess || OperatingSystem.IsMacOS() ? [] : gcm.Backend switch
+        // The intrinsics stay in the registry, and so in every contract test, behind the machine code.
+        string[] next = aes.Backend switch
         {
-            "x86-aesni+pclmul-512" => ["x86-vaes-512", "x86-vaes-256"],
-            "x86-aesni+pclmul-256" => ["x86-vaes-256"],
-            _ => [],
+            "x86-vaes-512" => [aes.Backend, "x86-vaes-256", "x86-aesni"],
+            "x86-vaes-256" => [aes.Backend, "x86-aesni"],
+            _ => [aes.Backend],
         };
-        Assert.Equal(wide, BackendList.For(16).Select(engine => engine.Name).TakeWhile(name => name != aes.Backend));
+        Assert.Equal(next, Engines.All(16).Select(engine => engine.Name).Take(next.Length));
     }
 
     [Fact]

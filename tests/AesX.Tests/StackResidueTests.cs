@@ -158,7 +158,7 @@ public unsafe class StackResidueTests
 
     private static byte[] GetRoundKeys(CipherCase subject, byte[] key)
     {
-        ModeEngine engine = BackendList.For(subject.BlockSize).Single(other => other.Name == subject.Backend.Split('+')[0]);
+        ModeEngine engine = Engines.All(subject.BlockSize).Single(other => other.Name == subject.Backend.Split('+')[0]);
         byte[][] parts = subject.Mode.Split(' ')[0] is "XTS" or "SIV" ? [.. key.Chunk(key.Length / 2)] : [key];
         return [.. parts.SelectMany(part => Expand(new BlockKey(engine), part))];
     }

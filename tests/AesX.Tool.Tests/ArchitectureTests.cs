@@ -8,7 +8,7 @@ public class ArchitectureTests
     private const string Mark = "UsedByPackagesAttribute";
 
     private static readonly string[] Layers =
-        ["Pipelines", "Backends", "Modes", "Dispatch", "Keys", "Hazmat", "Aead", "Streaming"];
+        ["Pipelines", "Backends", "Vaes", "Modes", "Dispatch", "Keys", "Hazmat", "Aead", "Streaming"];
 
     private static readonly Lazy<(TypeDefinition From, TypeReference To)[]> CoreReferences = new(() =>
     [
@@ -43,7 +43,6 @@ public class ArchitectureTests
     [Theory]
     [InlineData("AesX.Files")]
     [InlineData("AesX.Gpu")]
-    [InlineData("AesX.Vaes")]
     public void APackageUsesOnlyTheInternalsThatAreMarkedForIt(string package)
     {
         ModuleDefinition module = Read(package);

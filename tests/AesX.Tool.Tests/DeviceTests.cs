@@ -108,21 +108,6 @@ public class DeviceTests : ToolTest
         Assert.Equal(isLoaded, Encoding.UTF8.GetString(Read("trace")).Contains("ILGPU.dll", StringComparison.Ordinal));
     }
 
-    [Theory]
-    [InlineData(2048, $"encrypt sparse {WithKey}", true)]
-    [InlineData(2048, $"raw encrypt sparse {Ctr}", true)]
-    [InlineData(2047, $"raw encrypt sparse {Ctr}", false)]
-    public void VaesIsLoadedOnlyForALongRun(long mebibytes, string command, bool isLoaded)
-    {
-        WriteKey();
-        WriteSparse("sparse", mebibytes << 20);
-        string tracing = $"{Prerequisite.Program("strace")} -f --seccomp-bpf -e trace=open,openat -o trace";
-
-        Shell($"{tracing} aesx {command} -o /dev/null --threads 1").AssertDone();
-
-        Assert.Equal(isLoaded, Encoding.UTF8.GetString(Read("trace")).Contains("AesX.Vaes.dll", StringComparison.Ordinal));
-    }
-
     [Fact]
     public void AFileWrittenInALongRunOpensInAnyOther()
     {

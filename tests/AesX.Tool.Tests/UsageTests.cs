@@ -129,6 +129,6 @@ public class UsageTests : ToolTest
         Assert.Matches($"AES: +{aes.Backend}", Aesx("devices").AssertDone().Text);
 
         Variables["DOTNET_EnableHWIntrinsic"] = "0";
-        Assert.Matches(@"AES: +portable-64\s+AES-512: portable-64\s+AES-GCM: portable-64\+portable\s+VAES: +none\. ", Aesx("devices").AssertDone().Text);
+        Assert.Matches(@"AES: +portable-64\s+AES-512: portable-64\s+AES-GCM: portable-64\+portable\s+VAES: +not in use\. ", Aesx("devices").AssertDone().Text);
     }
 }

@@ -28,18 +28,7 @@ internal static class DevicesCommand
         output.WriteLine($"  AES:     {aes.Backend}");
         output.WriteLine($"  AES-512: {aes512.Backend}");
         output.WriteLine($"  AES-GCM: {gcm.Backend}");
-        output.WriteLine($"  VAES:    {DescribeVaes()}");
-    }
-
-    private static string DescribeVaes()
-    {
-        if (!VaesBackend.TryEnable(out string? reason))
-        {
-            return $"none. {reason}";
-        }
-
-        using var aes = BlockCipher.CreateAes(new byte[32]);
-        return $"{aes.Backend}, for very large inputs";
+        output.WriteLine($"  VAES:    {(VaesBackend.TryEnable(out string? reason) ? "in use" : $"not in use. {reason}")}");
     }
 
     private static void ShowGpus(TextWriter output)

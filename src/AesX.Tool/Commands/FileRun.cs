@@ -18,7 +18,6 @@ internal sealed class FileRun : IDisposable
         Threads = parsed.GetThreads();
         Secret = new FileSecret(new SecretOptions(parsed, SecretFlags.Current, files.Inputs), encrypts, cost);
         Progress = new ProgressBar(files.TotalLength);
-        WideAes.EnableIfItPays(files.TotalLength, Threads);
     }
 
     public FileSecret Secret { get; }

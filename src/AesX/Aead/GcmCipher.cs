@@ -18,7 +18,6 @@ public sealed class GcmCipher : AeadCipher
 {
     private const int ShortestTag = 12;
 
-    private readonly GcmEngine _engine;
     private readonly ExpandedKey<GcmKey> _key;
 
     /// <summary>Expands a key.</summary>
@@ -36,7 +35,7 @@ public sealed class GcmCipher : AeadCipher
         Require.AesKey(key);
         ArgumentOutOfRangeException.ThrowIfLessThan(tagSizeInBytes, ShortestTag);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(tagSizeInBytes, AeadMessage.FullTagSize);
-        (_engine, _key) = (engine, new(new(engine), key));
+        _key = new(new(engine), key);
     }
 
     /// <summary>
@@ -53,7 +52,7 @@ public sealed class GcmCipher : AeadCipher
     public static KeySizes TagByteSizes { get; } = new(ShortestTag, AeadMessage.FullTagSize, 1);
 
     /// <inheritdoc/>
-    public override string Backend => _engine.Name;
+    public override string Backend => _key.Backend;
 
     private protected override KeyMemory Key => _key;
 

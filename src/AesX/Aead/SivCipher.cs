@@ -41,11 +41,11 @@ public sealed unsafe class SivCipher : IDisposable
     internal SivCipher(ModeEngine engine, ReadOnlySpan<byte> key)
     {
         Require.KeySize(key, key.Length is 32 or 48 or 64, "AES-SIV", "32, 48 or 64");
-        (_key, Backend) = (new(new(engine), key), engine.Name);
+        _key = new(new(engine), key);
     }
 
     /// <inheritdoc cref="BlockCipher.Backend"/>
-    public string Backend { get; }
+    public string Backend => _key.Backend;
 
     /// <summary>Encrypts with exactly one string of associated data, as Tink does.</summary>
     /// <param name="plaintext">The input.</param>

@@ -14,6 +14,9 @@ internal unsafe interface IBlockKernel
 {
     static abstract int BlockSize { get; }
 
+    /// <summary>The name of the back end that does this kernel's work because the kernel cannot run, or null.</summary>
+    static virtual string? Substitute => null;
+
     /// <summary>The S-box on each of four bytes, for key expansion.</summary>
     static abstract uint SubWord(uint word);
 

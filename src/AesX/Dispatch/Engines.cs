@@ -3,8 +3,10 @@ using System.Runtime.Intrinsics.X86;
 using AesX.Backends;
 using AesX.Backends.AesInstructions;
 using AesX.Backends.Arm;
+using AesX.Backends.Carryless;
 using AesX.Backends.Permute;
 using AesX.Backends.Portable;
+using AesX.Backends.Vaes;
 using AesX.Backends.X86;
 using SlicedAes = AesX.Backends.Portable.SlicedKernel<AesX.Backends.Portable.FixslicedLayout>;
 using SlicedAes512 = AesX.Backends.Portable.SlicedKernel<AesX.Backends.Portable.NarrowAes512Layout>;
@@ -16,48 +18,23 @@ namespace AesX.Dispatch;
 [UsedByPackages]
 internal static class Engines
 {
-    private static ModeEngine? s_aes;
-    private static ModeEngine? s_rijndael256;
-    private static ModeEngine? s_aes512;
-    private static ModeEngine[]? s_registered;
+    public static ModeEngine Aes => field ??= All(BlockSizes.Aes).First();
 
-    public static ModeEngine Aes => s_aes ?? ChooseOnce(ref s_aes, BlockSizes.Aes);
+    public static ModeEngine Rijndael256 => field ??= All(BlockSizes.Rijndael256).First();
 
-    public static ModeEngine Rijndael256 => s_rijndael256 ?? ChooseOnce(ref s_rijndael256, BlockSizes.Rijndael256);
-
-    public static ModeEngine Aes512 => s_aes512 ?? ChooseOnce(ref s_aes512, BlockSizes.Aes512);
-
-    /// <summary>Those that other packages have registered, and then the core's own, fastest first.</summary>
-    public static IEnumerable<ModeEngine> All(int blockSize) =>
-        (Volatile.Read(ref s_registered) ?? []).Where(engine => engine.BlockSize == blockSize).Concat(BuiltIn(blockSize));
-
-    /// <summary>Lists another package's back end in <see cref="All"/>. New keys do not get it.</summary>
-    public static void Register(ModeEngine engine)
-    {
-        for (ModeEngine[]? known; Array.IndexOf((known = Volatile.Read(ref s_registered)) ?? [], engine) < 0;)
-        {
-            Interlocked.CompareExchange(ref s_registered, [.. known ?? [], engine], known);
-        }
-    }
-
-    /// <summary>Gives a back end to every new key of its block size.</summary>
-    public static void Prefer(ModeEngine engine) => Volatile.Write(
-        ref engine.BlockSize == BlockSizes.Aes ? ref s_aes
-        : ref engine.BlockSize == BlockSizes.Rijndael256 ? ref s_rijndael256
-        : ref s_aes512,
-        engine);
+    public static ModeEngine Aes512 => field ??= All(BlockSizes.Aes512).First();
 
     /// <summary>Fastest first, and lazy, so that start-up loads only the first.</summary>
-    public static IEnumerable<ModeEngine> BuiltIn(int blockSize)
+    public static IEnumerable<ModeEngine> All(int blockSize)
     {
         if (!BitConverter.IsLittleEndian)
         {
             throw new PlatformNotSupportedException("AesX runs only on little-endian processors.");
         }
 
-        return blockSize == BlockSizes.Aes ? BuiltInAes()
-            : blockSize == BlockSizes.Rijndael256 ? BuiltInRijndael256()
-            : BuiltInAes512();
+        return blockSize == BlockSizes.Aes ? ListAes()
+            : blockSize == BlockSizes.Rijndael256 ? ListRijndael256()
+            : ListAes512();
     }
 
     /// <summary>A cipher with each GHASH that this processor can run: fastest first, and lazy.</summary>
@@ -99,18 +76,22 @@ internal static class Engines
         yield return new GcmEngine<TKernel, PortableGhash32, NotStitched>(cipher, "portable-32");
     }
 
-    // Never overwrites an engine that was preferred meanwhile.
-    private static ModeEngine ChooseOnce(ref ModeEngine? chosen, int blockSize)
+    private static IEnumerable<ModeEngine> ListAes()
     {
-        ModeEngine fastest = BuiltIn(blockSize).First();
-        return Interlocked.CompareExchange(ref chosen, fastest, null) ?? fastest;
-    }
+        // The first two tests are constants to the trimmer, which can then drop the machine code.
+        if (Avx2.IsSupported && VaesSupport.IsSwitchedOn && VaesSupport.ExplainMissing() is null)
+        {
+            if (Pclmul512.IsSupported)
+            {
+                yield return OnVaes<Vector512<ulong>, Pclmul512>("x86-vaes-512");
+            }
 
-    private static IEnumerable<ModeEngine> BuiltInAes()
-    {
+            yield return OnVaes<Vector256<ulong>, Pclmul256>("x86-vaes-256");
+        }
+
         if (AesNiEncrypt.IsSupported)
         {
-            yield return new ModeEngine<AesKernel<AesNiEncrypt, AesNiDecrypt>, Stitcher<AesNiEncrypt>>("x86-aesni");
+            yield return new ModeEngine<AesKernel<AesNiEncrypt, AesNiDecrypt>, Stitcher<AesNiEncrypt>>(AesNiEncrypt.Name);
         }
 
         if (ArmEncrypt.IsSupported)
@@ -136,11 +117,11 @@ internal static class Engines
         yield return new ModeEngine<SlicedAes, NoStitcher>("portable-64");
     }
 
-    private static IEnumerable<ModeEngine> BuiltInRijndael256()
+    private static IEnumerable<ModeEngine> ListRijndael256()
     {
         if (AesNiEncrypt.IsSupported)
         {
-            yield return new ModeEngine<Rijndael256Kernel<AesNiEncrypt, AesNiDecrypt>, NoStitcher>("x86-aesni");
+            yield return new ModeEngine<Rijndael256Kernel<AesNiEncrypt, AesNiDecrypt>, NoStitcher>(AesNiEncrypt.Name);
         }
 
         if (ArmEncrypt.IsSupported)
@@ -166,16 +147,21 @@ internal static class Engines
         yield return new ModeEngine<SlicedRijndael256, NoStitcher>("portable-64");
     }
 
-    private static IEnumerable<ModeEngine> BuiltInAes512()
+    private static IEnumerable<ModeEngine> ListAes512()
     {
         if (GfniAes512Kernel.IsSupported)
         {
             yield return new ModeEngine<GfniAes512Kernel, NoStitcher>("x86-gfni");
         }
 
+        if (Avx2.IsSupported && VaesSupport.IsSwitchedOn && VaesSupport.ExplainMissing() is null)
+        {
+            yield return new ModeEngine<VaesAes512Kernel, NoStitcher>("x86-vaes-256");
+        }
+
         if (AesNiEncrypt.IsSupported)
         {
-            yield return new ModeEngine<Aes512Kernel<AesNiEncrypt, AesNiDecrypt>, NoStitcher>("x86-aesni");
+            yield return new ModeEngine<Aes512Kernel<AesNiEncrypt, AesNiDecrypt>, NoStitcher>(AesNiEncrypt.Name);
         }
 
         if (ArmEncrypt.IsSupported)
@@ -200,6 +186,10 @@ internal static class Engines
 
         yield return Portable<SlicedAes512, WideAes512Layout<ulong, Word64>>("portable-64");
     }
+
+    private static ModeEngine<VaesKernel<T, TWide>, VaesStitcher<T, TWide>> OnVaes<T, TWide>(string name)
+        where T : unmanaged
+        where TWide : struct, ICarrylessOps<T> => new(name);
 
     private static ModeEngine<PortableKernel<TFew, TWide>, NoStitcher> Portable<TFew, TWide>(string name)
         where TFew : struct, IFewBlockKernel

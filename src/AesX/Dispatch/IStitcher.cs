@@ -31,3 +31,14 @@ internal readonly struct Stitcher<TRounds> : IStitcher
     static GcmEngine IStitcher.Pair<TKernel, T, TWide, TNarrow>(ModeEngine cipher, string hashName) =>
         new GcmEngine<TKernel, CarrylessGhash<T, TWide, TNarrow>, StitchedGcm<TRounds, T, TWide, TNarrow>>(cipher, hashName);
 }
+
+/// <summary>The machine code reads only the GHASH table of its own width, which is that of these types.</summary>
+internal readonly struct VaesStitcher<TVector, TOps> : IStitcher
+    where TVector : unmanaged
+    where TOps : struct, ICarrylessOps<TVector>
+{
+    static GcmEngine IStitcher.Pair<TKernel, T, TWide, TNarrow>(ModeEngine cipher, string hashName) =>
+        typeof(T) == typeof(TVector)
+            ? new GcmEngine<TKernel, CarrylessGhash<T, TWide, TNarrow>, VaesGcm<TVector, TOps>>(cipher, hashName)
+            : new GcmEngine<TKernel, CarrylessGhash<T, TWide, TNarrow>, NotStitched>(cipher, hashName);
+}

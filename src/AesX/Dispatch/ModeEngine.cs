@@ -10,9 +10,10 @@ namespace AesX.Dispatch;
 /// Lengths are in bytes, and whole blocks in ECB and CBC. From XTS on, the modes need the 16-byte block.
 /// </summary>
 [UsedByPackages]
-internal abstract unsafe class ModeEngine(string name, int blockSize)
+internal abstract unsafe class ModeEngine(int blockSize)
 {
-    public string Name { get; } = name;
+    /// <summary>To tell the truth, a VAES back end has to map its code. So read this only when a caller asks.</summary>
+    public abstract string Name { get; }
 
     public int BlockSize { get; } = blockSize;
 
@@ -70,10 +71,12 @@ internal abstract unsafe class ModeEngine(string name, int blockSize)
 }
 
 [UsedByPackages]
-internal sealed unsafe class ModeEngine<TKernel, TStitcher>(string name) : ModeEngine(name, TKernel.BlockSize)
+internal sealed unsafe class ModeEngine<TKernel, TStitcher>(string name) : ModeEngine(TKernel.BlockSize)
     where TKernel : struct, IBlockKernel
     where TStitcher : struct, IStitcher
 {
+    public override string Name => TKernel.Substitute ?? name;
+
     public override IEnumerable<GcmEngine> SupportedGcm() => Engines.WithEachHash<TKernel, TStitcher>(this);
 
     public override int GetScheduleSize(int keySize, KeyUse use) => KeyExpansion<TKernel>.GetSize(keySize, use);

@@ -25,7 +25,7 @@ public sealed partial class BlockCipher : IDisposable
     internal BlockCipher(ModeEngine engine, ReadOnlySpan<byte> key)
     {
         _key = new(new(engine), key);
-        (BlockSizeInBytes, Backend) = (engine.BlockSize, engine.Name);
+        BlockSizeInBytes = engine.BlockSize;
     }
 
     /// <summary>The length of a block, an IV and a counter: 16, or 32 for Rijndael-256 and 64 for AES-512.</summary>
@@ -35,7 +35,7 @@ public sealed partial class BlockCipher : IDisposable
     /// The back end that this key runs on, such as <c>x86-aesni</c>, <c>arm-aes</c> or <c>portable-128</c>.
     /// It is for logs and diagnostics: later versions may add names.
     /// </summary>
-    public string Backend { get; }
+    public string Backend => _key.Backend;
 
     /// <summary>Expands a key for AES as FIPS 197 defines it.</summary>
     /// <param name="key">16, 24 or 32 bytes. They are copied, so the caller may clear them.</param>

@@ -29,11 +29,11 @@ public sealed unsafe class Cmac : IDisposable
     internal Cmac(ModeEngine engine, ReadOnlySpan<byte> key)
     {
         Require.AesKey(key);
-        (_key, Backend) = (new(new(engine), key), engine.Name);
+        _key = new(new(engine), key);
     }
 
     /// <inheritdoc cref="BlockCipher.Backend"/>
-    public string Backend { get; }
+    public string Backend => _key.Backend;
 
     /// <summary>Computes one message's MAC.</summary>
     /// <param name="key">16, 24 or 32 bytes.</param>

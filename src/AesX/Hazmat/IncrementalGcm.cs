@@ -30,13 +30,13 @@ public sealed unsafe class IncrementalGcm : IDisposable
     {
         Require.AesKey(key);
         Require.GcmNonce(nonce);
-        (_key, _encrypts, Backend) = (new(new(engine), key), encrypts, engine.Name);
+        (_key, _encrypts) = (new(new(engine), key), encrypts);
         using ExpandedKey<IncrementalGcmKey>.Lease lease = _key.Acquire(this);
         engine.StartPieces(lease.State.Schedule, lease.State.Table, lease.State.Progress, nonce, associatedData);
     }
 
     /// <inheritdoc cref="AeadCipher.Backend"/>
-    public string Backend { get; }
+    public string Backend => _key.Backend;
 
     /// <summary>The bytes so far. Tests set it, to reach the limit without 64 GiB of data.</summary>
     internal long Length { get; set; }

@@ -42,11 +42,11 @@ public sealed unsafe class XtsCipher : IDisposable
             throw new ArgumentException("The two halves of an XTS key must differ.", nameof(key));
         }
 
-        (_key, Backend) = (new(new(engine), key), engine.Name);
+        _key = new(new(engine), key);
     }
 
     /// <inheritdoc cref="BlockCipher.Backend"/>
-    public string Backend { get; }
+    public string Backend => _key.Backend;
 
     /// <summary>Encrypts one sector.</summary>
     /// <param name="tweak">16 bytes that tell this sector from every other under the key.</param>

@@ -6,6 +6,8 @@ namespace AesX.Keys;
 /// <summary>One mode's key material. A new value holds only its engine, and <see cref="Expand"/> makes it a key.</summary>
 internal unsafe interface IKeyState
 {
+    string Backend { get; }
+
     /// <summary>The bytes of memory that a key of this length needs.</summary>
     int GetSize(int keySize);
 
@@ -29,6 +31,9 @@ internal sealed unsafe class ExpandedKey<TState> : KeyMemory
         _state = initializer;
         GC.KeepAlive(this);
     }
+
+    /// <summary>The back end's name, which needs no lease because it is no secret.</summary>
+    public string Backend => _state.Backend;
 
     /// <summary>Keeps the key intact until the lease is disposed.</summary>
     /// <param name="owner">The public object to name if the key has been disposed.</param>

@@ -23,6 +23,8 @@ internal unsafe struct GcmKey(GcmEngine engine) : IKeyState
         Full,
     }
 
+    public readonly string Backend => _engine.Name;
+
     public readonly int GetSize(int keySize) =>
         _engine.TableSize + _engine.Cipher.GetScheduleSize(keySize, KeyUse.Encryption) + sizeof(TableFill);
 

@@ -11,6 +11,8 @@ internal unsafe struct BlockKey(ModeEngine engine) : IKeyState
     public readonly ModeEngine Engine = engine;
     public KeySchedule Schedule;
 
+    public readonly string Backend => Engine.Name;
+
     public readonly int GetSize(int keySize) => Engine.GetScheduleSize(keySize, KeyUse.BothDirections);
 
     public void Expand(ReadOnlySpan<byte> key, byte* memory) => Schedule = Engine.Expand(key, KeyUse.BothDirections, memory);
@@ -21,6 +23,8 @@ internal unsafe struct XtsKey(ModeEngine engine) : IKeyState
 {
     public readonly ModeEngine Engine = engine;
     public KeySchedule Data, Tweak;
+
+    public readonly string Backend => Engine.Name;
 
     public readonly int GetSize(int keySize) =>
         Engine.GetScheduleSize(keySize / 2, KeyUse.BothDirections) + Engine.GetScheduleSize(keySize / 2, KeyUse.Encryption);
@@ -40,6 +44,8 @@ internal unsafe struct CmacKey(ModeEngine engine) : IKeyState
     public KeySchedule Schedule;
     public CmacState* Message;
 
+    public readonly string Backend => Engine.Name;
+
     public readonly int GetSize(int keySize) => Engine.GetScheduleSize(keySize, KeyUse.Encryption) + sizeof(CmacState);
 
     public void Expand(ReadOnlySpan<byte> key, byte* memory)
@@ -56,6 +62,8 @@ internal unsafe struct GcmSivKey(GcmEngine engine) : IKeyState
     public readonly GcmEngine Engine = engine;
     public KeySchedule Master;
 
+    public readonly string Backend => Engine.Name;
+
     public readonly int GetSize(int keySize) => Engine.Cipher.GetScheduleSize(keySize, KeyUse.Encryption);
 
     public void Expand(ReadOnlySpan<byte> key, byte* memory) =>
@@ -67,6 +75,8 @@ internal unsafe struct CcmKey(ModeEngine engine) : IKeyState
 {
     public readonly ModeEngine Engine = engine;
     public KeySchedule Schedule;
+
+    public readonly string Backend => Engine.Name;
 
     public readonly int GetSize(int keySize) => Engine.GetScheduleSize(keySize, KeyUse.Encryption);
 
@@ -81,6 +91,8 @@ internal unsafe struct SivKey(ModeEngine engine) : IKeyState
 
     /// <summary>Each message starts from a copy.</summary>
     public SivState* Start;
+
+    public readonly string Backend => Engine.Name;
 
     public readonly int GetSize(int keySize) =>
         (2 * Engine.GetScheduleSize(keySize / 2, KeyUse.Encryption)) + sizeof(SivState);
@@ -102,6 +114,8 @@ internal unsafe struct IncrementalGcmKey(GcmEngine engine) : IKeyState
     public KeySchedule Schedule;
     public byte* Table;
     public GcmProgress* Progress;
+
+    public readonly string Backend => Engine.Name;
 
     public readonly int GetSize(int keySize) =>
         Engine.TableSize + Engine.Cipher.GetScheduleSize(keySize, KeyUse.Encryption) + sizeof(GcmProgress);

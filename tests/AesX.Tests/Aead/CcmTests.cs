@@ -1,3 +1,4 @@
+using AesX.Dispatch;
 using AesX.Tests.Reference;
 using AesX.Tests.Vectors;
 
@@ -56,7 +57,7 @@ public class CcmTests
     [InlineData(12, 65_536, 65_280)]
     [InlineData(11, 1 << 24, 70_000)]
     public void AgreesWhereALengthGrowsWider(int nonceSize, int length, int associatedLength) =>
-        AssertAgrees(BackendList.For(16).First().Name, Key, nonceSize, 16, length, associatedLength);
+        AssertAgrees(Engines.All(16).First().Name, Key, nonceSize, 16, length, associatedLength);
 
     [Fact]
     public void AMessageTooLongForItsNonceIsRefusedBeforeAnythingIsWritten()

@@ -1,3 +1,4 @@
+using AesX.Dispatch;
 using Org.BouncyCastle.Crypto;
 using Org.BouncyCastle.Crypto.Engines;
 using Org.BouncyCastle.Crypto.Modes;
@@ -12,7 +13,7 @@ public class ManagedRijndaelTests
 {
     private static readonly CipherMode[] Modes = [CipherMode.ECB, CipherMode.CBC, CipherMode.CFB];
 
-    public static TheoryData<string> Backends => [.. BackendList.For(32).Select(engine => engine.Name)];
+    public static TheoryData<string> Backends => [.. Engines.All(32).Select(engine => engine.Name)];
 
     [Theory]
     [Trait("Subset", "KnownAnswers")]
@@ -239,7 +240,7 @@ public class ManagedRijndaelTests
     private static ManagedRijndael Configure(string backend, Random random)
     {
         int blockSize = random.Next(4) == 0 ? 16 : 32;
-        return new(BackendList.For(blockSize).Single(engine => engine.Name == backend))
+        return new(Engines.All(blockSize).Single(engine => engine.Name == backend))
         {
             Key = TestData.Random(8 * random.Next(2, 5), random.Next()),
             IV = TestData.Random(blockSize, random.Next()),

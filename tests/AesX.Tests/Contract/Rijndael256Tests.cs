@@ -1,3 +1,4 @@
+using AesX.Dispatch;
 using AesX.Tests.Reference;
 using AesX.Tests.Vectors;
 using Org.BouncyCastle.Crypto;
@@ -25,7 +26,7 @@ public class Rijndael256Tests
         Assert.Equal(vector.Ciphertext, cipher.EncryptEcb(vector.Plaintext, PaddingMode.None));
         Assert.Equal(vector.Ciphertext, new ReferenceCipher(Block, vector.Key).Encrypt(vector.Plaintext));
         Assert.All(
-            BackendList.For(Block), engine => VectorFiles.AssertBothWays(new(engine.Name, Block, keySize), "ECB", vector));
+            Engines.All(Block), engine => VectorFiles.AssertBothWays(new(engine.Name, Block, keySize), "ECB", vector));
     }
 
     [Theory]
@@ -49,11 +50,12 @@ public class Rijndael256Tests
 
     [Fact]
     [Trait("Subset", "KnownAnswers")]
-    public void ANewKeyGetsTheSameBackEndAsAes()
+    public void ANewKeyGetsTheSameIntrinsicsAsAes()
     {
-        using BlockCipher rijndael = BlockCipher.CreateRijndael256(new byte[24]), aes = BlockCipher.CreateAes(new byte[24]);
+        using var rijndael = BlockCipher.CreateRijndael256(new byte[24]);
+        ModeEngine aes = Engines.All(16).First(engine => !engine.Name.Contains("vaes", StringComparison.Ordinal));
 
-        Assert.Equal((Block, aes.Backend), (rijndael.BlockSizeInBytes, rijndael.Backend));
+        Assert.Equal((Block, aes.Name), (rijndael.BlockSizeInBytes, rijndael.Backend));
     }
 
     [Theory]

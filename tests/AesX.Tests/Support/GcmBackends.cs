@@ -8,7 +8,7 @@ internal static class GcmBackends
     public static TheoryData<string> All => [.. BackendList.Gcm.Select(engine => engine.Name)];
 
     public static GcmEngine Named(string name) =>
-        BackendList.For(16).SelectMany(cipher => cipher.SupportedGcm()).Single(engine => engine.Name == name);
+        Engines.All(16).SelectMany(cipher => cipher.SupportedGcm()).Single(engine => engine.Name == name);
 
     /// <summary>The ciphertext, and then the tag.</summary>
     public static byte[] EncryptJoined(this AeadCipher cipher, byte[] nonce, byte[] plaintext, byte[] associatedData)

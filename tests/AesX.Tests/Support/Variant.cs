@@ -1,4 +1,5 @@
 using System.Globalization;
+using AesX.Dispatch;
 using AesX.Tests.Reference;
 
 namespace AesX.Tests.Support;
@@ -37,14 +38,14 @@ internal sealed record Variant(string Backend, int BlockSize, int KeySize)
     }
 
     public BlockCipher Create(byte[]? key = null) =>
-        new(BackendList.For(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
+        new(Engines.All(BlockSize).Single(engine => engine.Name == Backend), key ?? Key);
 
     public ReferenceModes CreateReference() => new(new ReferenceCipher(BlockSize, Key));
 
     private static TheoryData<string> Names(Func<Variant, bool> filter) =>
     [
         .. from blockSize in BlockSizes
-           from engine in BackendList.For(blockSize)
+           from engine in Engines.All(blockSize)
            from keySize in KeySizes
            where blockSize != 32 || keySize <= 32
            where filter(new Variant(engine.Name, blockSize, keySize))

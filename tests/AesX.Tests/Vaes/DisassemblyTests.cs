@@ -1,4 +1,4 @@
-using AesX.Vaes;
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
@@ -111,12 +111,11 @@ public class DisassemblyTests
 
     private static List<Instruction[]> Disassemble(int vectorSize, bool windows)
     {
-        Convention convention = windows ? Convention.Windows : Convention.SystemV;
-        MachineCode[] images = [MachineCode.Assemble(vectorSize, convention), MachineCode.AssembleAes512(convention)];
+        Image[] images = [Image.Find(vectorSize == 64 ? "Wide" : "Narrow", windows), Image.Find("Aes512", windows)];
         List<Instruction[]> routines = [];
-        foreach ((MachineCode code, int entry) in images.SelectMany(code => code.Entries, (code, entry) => (code, entry)))
+        foreach ((Image image, int entry) in images.SelectMany(image => image.Routines, (image, routine) => (image, image.GetEntry(routine))))
         {
-            var decoder = Iced.Intel.Decoder.Create(64, code.Bytes[entry..], (ulong)entry);
+            var decoder = Iced.Intel.Decoder.Create(64, image.Bytes[entry..], (ulong)entry);
             List<Instruction> routine = [];
             do
             {

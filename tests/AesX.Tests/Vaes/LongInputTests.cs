@@ -1,6 +1,6 @@
+using AesX.Backends.Vaes;
 using AesX.Dispatch;
 using AesX.Tests.Vectors;
-using AesX.Vaes;
 
 namespace AesX.Tests.Vaes;
 
@@ -59,31 +59,19 @@ public class LongInputTests
     }
 
     [Fact]
-    public void EveryModeCarriesOnFromOneCallToTheNext()
-    {
-        using var intrinsics = new Ciphers(Engines.BuiltIn(16).First());
-        foreach (ModeEngine engine in VaesWidths.Require())
-        {
-            using var wide = new Ciphers(engine);
-            Assert.All(intrinsics.RunAll().Zip(wide.RunAll()), pair => TestData.AssertSame(pair.First, pair.Second));
-        }
-    }
+    public void EveryModeCarriesOnFromOneCallToTheNext() => Assert.All(VaesWidths.Require(), AssertSameAsTheIntrinsics);
 
     [Fact]
     public void Aes512CarriesOnFromOneCallToTheNext()
     {
         VaesWidths.RequireProcessor();
-        using BlockCipher wide = new(BackendList.For(64).First(), Key), intrinsics = new(Engines.BuiltIn(64).First(), Key);
-        byte[] iv = TestData.Random(64, seed: 4), input = TestData.Random((2 * RoutineCall.LongestCall) + (7 * 64), seed: 5);
-
-        Assert.Equal("x86-vaes-256", wide.Backend);
-        Assert.All(Transformations.All, way => TestData.AssertSame(intrinsics.Apply(way, iv, input), wide.Apply(way, iv, input)));
+        AssertAes512SameAsTheIntrinsics(Named("x86-vaes-256", blockSize: 64));
     }
 
     [Fact]
     public async Task ManyThreadsShareAKeyWhileCollectionsMoveTheirBuffers()
     {
-        using var intrinsics = new Ciphers(Engines.BuiltIn(16).First());
+        using var intrinsics = new Ciphers(Named("x86-aesni", blockSize: 16));
         byte[][] expected = [.. intrinsics.RunAll()];
         foreach (ModeEngine engine in VaesWidths.Require())
         {
@@ -131,6 +119,22 @@ public class LongInputTests
 
         Assert.True(gotIn);
     }
+
+    internal static void AssertSameAsTheIntrinsics(ModeEngine engine)
+    {
+        using Ciphers wide = new(engine), intrinsics = new(Named("x86-aesni", blockSize: 16));
+        Assert.All(intrinsics.RunAll().Zip(wide.RunAll()), pair => TestData.AssertSame(pair.First, pair.Second));
+    }
+
+    internal static void AssertAes512SameAsTheIntrinsics(ModeEngine engine)
+    {
+        using BlockCipher wide = new(engine, Key), intrinsics = new(Named("x86-aesni", blockSize: 64), Key);
+        byte[] iv = TestData.Random(64, seed: 4), input = TestData.Random((2 * RoutineCall.LongestCall) + (7 * 64), seed: 5);
+        Assert.All(Transformations.All, way => TestData.AssertSame(intrinsics.Apply(way, iv, input), wide.Apply(way, iv, input)));
+    }
+
+    // The last of that name, because a VAES back end that cannot run takes the name of the intrinsics.
+    private static ModeEngine Named(string name, int blockSize) => Engines.All(blockSize).Last(engine => engine.Name == name);
 
     private static IEnumerable<VectorCase> PublishedCases(string mode) =>
         Directory.GetFiles(VectorFiles.Published(mode), "*.rsp").Where(path => !Path.GetFileName(path).Contains("MCT", StringComparison.Ordinal)).SelectMany(VectorFiles.Read);

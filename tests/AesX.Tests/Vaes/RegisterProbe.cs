@@ -1,5 +1,4 @@
-using AesX.Vaes;
-using AesX.Vaes.Routines;
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
@@ -19,9 +18,9 @@ internal sealed unsafe class RegisterProbe : IDisposable
     private readonly int _vectorSize, _codeSize;
     private readonly nint _code;
 
-    public RegisterProbe(int vectorSize, Convention convention)
+    public RegisterProbe(int vectorSize, bool isForWindows)
     {
-        byte[] code = Assemble(new VectorAssembler(vectorSize), convention);
+        byte[] code = Assemble(vectorSize, isForWindows);
         Assert.True(ExecutableMemory.TryMap(code, out _code, out string? refusal), refusal);
         (_vectorSize, _codeSize) = (vectorSize, code.Length);
     }
@@ -41,26 +40,31 @@ internal sealed unsafe class RegisterProbe : IDisposable
 
     public void Dispose() => ExecutableMemory.Unmap(_code, _codeSize);
 
-    private static byte[] Assemble(VectorAssembler asm, Convention convention)
+    private static byte[] Assemble(int vectorSize, bool isForWindows)
     {
         const int ShadowSpace = 32;
-        Vector[] vectors = [.. Enumerable.Range(0, 16).Select(number => new Vector(number))];
-        AssemblerMemoryOperand Own(Vector vector) => __[rax + OwnVectorsAt + (16 * vector.Number)];
-        AssemblerMemoryOperand Recorded(Vector vector) => __[rax + VectorsAt + (asm.VectorSize * vector.Number)];
+        var asm = new Assembler(64);
+        int[] vectors = [.. Enumerable.Range(0, 16)];
+        (Register first, Code load, Code store) = vectorSize == 64
+            ? (Register.ZMM0, Code.EVEX_Vmovdqu64_zmm_k1z_zmmm512, Code.EVEX_Vmovdqu64_zmmm512_k1z_zmm)
+            : (Register.YMM0, Code.VEX_Vmovdqu_ymm_ymmm256, Code.VEX_Vmovdqu_ymmm256_ymm);
+        static AssemblerRegisterXMM Xmm(int vector) => new(Register.XMM0 + vector);
+        static AssemblerMemoryOperand Own(int vector) => __[rax + OwnVectorsAt + (16 * vector)];
+        MemoryOperand Recorded(int vector) => __[rax + VectorsAt + (vectorSize * vector)].ToMemoryOperand(64);
 
         asm.mov(rax, OperatingSystem.IsWindows() ? rcx : rdi);
         Array.ForEach([.. Kept, rax], asm.push);
-        Array.ForEach(vectors, vector => asm.vmovdqu(Own(vector), vector.Xmm));
-        Array.ForEach(vectors, vector => asm.Load(vector, Recorded(vector)));
+        Array.ForEach(vectors, vector => asm.vmovdqu(Own(vector), Xmm(vector)));
+        Array.ForEach(vectors, vector => asm.AddInstruction(Instruction.Create(load, first + vector, Recorded(vector))));
         Array.ForEach([.. Kept, rcx], register => asm.mov(register, WideFiller));
-        asm.mov(convention == Convention.Windows ? rcx : rdi, __[rax + ArgumentAt]);
+        asm.mov(isForWindows ? rcx : rdi, __[rax + ArgumentAt]);
         asm.sub(rsp, ShadowSpace);
         asm.call(__qword_ptr[rax + TargetAt]);
         asm.add(rsp, ShadowSpace);
 
         asm.pop(rax);
-        Array.ForEach(vectors, vector => asm.Store(Recorded(vector), vector));
-        Array.ForEach(vectors, vector => asm.vmovdqu(vector.Xmm, Own(vector)));
+        Array.ForEach(vectors, vector => asm.AddInstruction(Instruction.Create(store, Recorded(vector), first + vector)));
+        Array.ForEach(vectors, vector => asm.vmovdqu(Xmm(vector), Own(vector)));
         for (int index = Kept.Length - 1; index >= 0; index--)
         {
             asm.mov(__[rax + GeneralAt + (8 * index)], Kept[index]);
@@ -69,7 +73,7 @@ internal sealed unsafe class RegisterProbe : IDisposable
 
         asm.ret();
         using var image = new MemoryStream();
-        asm.AppendTo(image);
+        asm.Assemble(new StreamCodeWriter(image), rip: 0);
         return image.ToArray();
     }
 }

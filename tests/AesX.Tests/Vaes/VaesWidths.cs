@@ -1,5 +1,6 @@
+using AesX.Backends.Vaes;
+using AesX.Backends.X86;
 using AesX.Dispatch;
-using AesX.Vaes;
 
 namespace AesX.Tests.Vaes;
 
@@ -9,11 +10,19 @@ internal static class VaesWidths
     public static ModeEngine[] Require()
     {
         RequireProcessor();
-        Assert.Null(VaesEngines.Widest.Reason);
-        return [.. BackendList.For(16).Where(engine => engine.Name.StartsWith("x86-vaes", StringComparison.Ordinal))];
+        ModeEngine[] engines = [.. Engines.All(16).Where(engine => engine.Name.StartsWith("x86-vaes", StringComparison.Ordinal))];
+        Assert.Equal(Pclmul512.IsSupported ? 2 : 1, engines.Length);
+        return engines;
     }
 
-    /// <summary>Loads nothing.</summary>
+    /// <summary>The images that this processor can run, for one calling convention.</summary>
+    public static IEnumerable<Image> RequireImages(bool isForWindows)
+    {
+        RequireProcessor();
+        return Image.All.Where(image => image.IsForWindows == isForWindows && (image.VectorSize == 32 || Pclmul512.IsSupported));
+    }
+
+    /// <summary>Maps nothing.</summary>
     public static void RequireProcessor() =>
-        Prerequisite.Require(ProcessorSupport.ExplainMissing() is null, "a processor with VAES");
+        Prerequisite.Require(VaesSupport.ExplainMissing() is null, "a processor with VAES");
 }

@@ -11,18 +11,9 @@ internal static class BackendList
     /// instructions for the fastest.
     /// </summary>
     public static IEnumerable<GcmEngine> Gcm =>
-        from cipher in For(BlockSizes.Aes)
+        from cipher in Engines.All(BlockSizes.Aes)
         from engine in cipher.SupportedGcm().Where((engine, index) => index == 0 || IsWorthPairing(engine))
         select engine;
-
-    /// <summary>Fastest first, with those that a program must opt in to.</summary>
-    public static IEnumerable<ModeEngine> For(int blockSize)
-    {
-#if NET10_0_OR_GREATER
-        AesX.Vaes.VaesEngines.RegisterAll();
-#endif
-        return Engines.All(blockSize);
-    }
 
     private static bool IsWorthPairing(GcmEngine engine) => engine.Name.Split('+', '-') switch
     {

@@ -20,12 +20,12 @@ internal static partial class CipherList
 
     public static IReadOnlyList<CipherCase> All { get; } =
     [
-        .. BackendList.For(BlockSizes.Aes).SelectMany(engine => ForAnyBlockSize(engine).Concat(ForAes(engine))),
-        .. BackendList.For(BlockSizes.Aes).SelectMany(Authenticated),
+        .. Engines.All(BlockSizes.Aes).SelectMany(engine => ForAnyBlockSize(engine).Concat(ForAes(engine))),
+        .. Engines.All(BlockSizes.Aes).SelectMany(Authenticated),
         .. BackendList.Gcm.SelectMany(Authenticated),
-        .. BackendList.For(BlockSizes.Rijndael256).SelectMany(engine => ForAnyBlockSize(engine).Concat(ForRijndael(engine))),
-        .. BackendList.For(BlockSizes.Rijndael256).SelectMany(RijndaelList.For),
-        .. BackendList.For(BlockSizes.Aes512).SelectMany(ForAnyBlockSize),
+        .. Engines.All(BlockSizes.Rijndael256).SelectMany(engine => ForAnyBlockSize(engine).Concat(ForRijndael(engine))),
+        .. Engines.All(BlockSizes.Rijndael256).SelectMany(RijndaelList.For),
+        .. Engines.All(BlockSizes.Aes512).SelectMany(ForAnyBlockSize),
     ];
 
     private static IEnumerable<CipherCase> ForAnyBlockSize(ModeEngine engine) =>

@@ -8,7 +8,7 @@ namespace AesX.Tool.Commands.Raw;
 internal sealed class RawCipher
 {
     private const string Gcm = "gcm", EveryMode = $"ctr,cbc,ecb,cfb,cfb8,ofb,{Gcm}";
-    private const int AesBlockSize = 16, GcmIvSize = 12;
+    private const int GcmIvSize = 12;
 
     private const string Aes512Warning =
         "AES-512 is a research cipher with known weaknesses. Do not protect real data with it.";
@@ -78,10 +78,6 @@ internal sealed class RawCipher
         throw ToolException.Usage(
             $"There is no cipher '{name}'. The names are {string.Join(", ", Families.Select(family => family.Pattern))}.");
     }
-
-    /// <summary>A chain of single blocks has nothing to fill a wide vector with.</summary>
-    public bool GainsFromVaes(bool encrypts) => _family.BlockSize == AesBlockSize &&
-        (Mode is null or OpenSslMode.Ctr or OpenSslMode.Ecb || (!encrypts && Mode != OpenSslMode.Ofb));
 
     public BlockCipher Create(ReadOnlySpan<byte> key) => _family.Create(key);
 

@@ -43,11 +43,6 @@ internal sealed class RawCommand
         {
             parsed.Forbid("needs --base64", RawOptions.NoWrap);
         }
-
-        if (_cipher.GainsFromVaes(encrypts) && !IsBase64)
-        {
-            WideAes.EnableIfItPays(_input.TotalLength, _cipher.IsGcm ? 1 : _threads);
-        }
     }
 
     /// <param name="source">The input.</param>

@@ -8,6 +8,9 @@ namespace AesX.Backends.X86;
 [UsedByPackages]
 internal readonly struct AesNiEncrypt : IRoundInstructions
 {
+    /// <summary>That of every back end on these instructions.</summary>
+    public const string Name = "x86-aesni";
+
     public static bool IsSupported => Aes.IsSupported && Ssse3.IsSupported && !Evex.BreaksAesHere;
 
     public static bool AddsKeyFirst => false;

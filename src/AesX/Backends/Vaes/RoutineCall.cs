@@ -2,24 +2,8 @@ using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
-using AesX.Backends;
 
-namespace AesX.Vaes;
-
-internal enum Routine
-{
-    EncryptEcb,
-    DecryptEcb,
-    DecryptCbc,
-    DecryptCfb,
-    Ctr32,
-    Ctr32LittleEndian,
-    EncryptXts,
-    DecryptXts,
-    Gcm,
-    EncryptWholeGcm,
-    DecryptWholeGcm,
-}
+namespace AesX.Backends.Vaes;
 
 /// <summary>
 /// A routine's only argument. Its addresses and lengths are public. What they point to is secret, and so are
@@ -32,6 +16,9 @@ internal unsafe struct RoutineCall
     /// The collector cannot stop a thread inside a routine, so one call takes no more than this: microseconds.
     /// </summary>
     public const int LongestCall = 64 * 1024;
+
+    /// <summary>The room that XTS needs at <see cref="Table"/>: two batches of tweaks, at the greatest width.</summary>
+    public const int XtsRoom = 2 * Batches.Width * 64;
 
     public const int FirstKeyAt = 0, LastKeyAt = 8, SourceAt = 16, DestinationAt = 24, LengthAt = 32, ChainAt = 40;
     public const int TableAt = 48, HashAt = 56, HashedAt = 64, SavedRegistersAt = 80;
@@ -64,7 +51,7 @@ internal unsafe struct RoutineCall
     [FieldOffset(ChainAt)]
     public byte* Chain;
 
-    /// <summary>GCM's powers of H, or two batches of room for XTS, which clears it.</summary>
+    /// <summary>GCM's powers of H, or room for XTS, which clears what it uses.</summary>
     [FieldOffset(TableAt)]
     public byte* Table;
 
@@ -121,12 +108,12 @@ internal unsafe struct RoutineCall
     /// Runs a routine, and leaves the call's addresses past the data. The JIT polls for a collection at each call.
     /// </summary>
     [MethodImpl(Jit.Inline)]
-    public static void Run(nint routine, RoutineCall* call, int length)
+    public static void Run(byte* code, Routine routine, RoutineCall* call, int length)
     {
         for (int left = length; left > 0; left -= LongestCall)
         {
             int part = Math.Min(left, LongestCall);
-            RunOnce(routine, call, part);
+            RunOnce(code, routine, call, part);
             call->Source += part;
             call->Destination += part;
             call->Hashed += part;
@@ -134,10 +121,11 @@ internal unsafe struct RoutineCall
     }
 
     [MethodImpl(Jit.Inline)]
-    public static void RunOnce(nint routine, RoutineCall* call, int length)
+    public static void RunOnce(byte* code, Routine routine, RoutineCall* call, int length)
     {
         Debug.Assert(length is >= 0 and <= LongestCall, "The collector is not kept waiting.");
         call->Length = length;
-        ((delegate* unmanaged[SuppressGCTransition]<RoutineCall*, void>)routine)(call);
+        byte* entry = code + ((int*)code)[(int)routine];
+        ((delegate* unmanaged[SuppressGCTransition]<RoutineCall*, void>)entry)(call);
     }
 }

@@ -1,14 +1,24 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.InteropServices;
 
-namespace AesX.Vaes;
+namespace AesX.Backends.Vaes;
 
 /// <summary>Pages of code on Linux and Windows. They are writable and then executable, and never both.</summary>
 internal static unsafe class ExecutableMemory
 {
     public static bool TryMap(ReadOnlySpan<byte> code, out nint start, [NotNullWhen(false)] out string? refusal)
     {
-        start = OperatingSystem.IsWindows() ? Kernel32.Allocate(code.Length) : Libc.Allocate(code.Length);
+        try
+        {
+            start = OperatingSystem.IsWindows() ? Kernel32.Allocate(code.Length) : Libc.Allocate(code.Length);
+        }
+        catch (TypeLoadException exception)
+        {
+            // A statically linked executable cannot look functions up.
+            (start, refusal) = (0, $"The system's functions for mapping memory were not found: {exception.Message}");
+            return false;
+        }
+
         if (start == 0)
         {
             refusal = $"The system gave no memory for the VAES kernels: {Marshal.GetLastPInvokeErrorMessage()}";
@@ -46,12 +56,15 @@ internal static partial class Libc
     public static bool TryFree(nint start, int length) => Unmap(start, length) == 0;
 
     [LibraryImport("libc", EntryPoint = "mmap", SetLastError = true)]
+    [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
     private static partial nint Map(nint address, nint length, int protection, int flags, int file, long offset);
 
     [LibraryImport("libc", EntryPoint = "mprotect", SetLastError = true)]
+    [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
     private static partial int Protect(nint address, nint length, int protection);
 
     [LibraryImport("libc", EntryPoint = "munmap")]
+    [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
     private static partial int Unmap(nint address, nint length);
 }
 
@@ -68,14 +81,18 @@ internal static partial class Kernel32
     public static bool TryFree(nint start) => VirtualFree(start, 0, Release) != 0;
 
     [LibraryImport("kernel32", SetLastError = true)]
+    [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
     private static partial nint VirtualAlloc(nint address, nint length, int kind, int protection);
 
     [LibraryImport("kernel32", SetLastError = true)]
+    [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
     private static partial int VirtualProtect(nint address, nint length, int protection, out int previous);
 
     [LibraryImport("kernel32", SetLastError = true)]
+    [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
     private static partial int FlushInstructionCache(nint process, nint address, nint length);
 
     [LibraryImport("kernel32")]
+    [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
     private static partial int VirtualFree(nint address, nint length, int kind);
 }

@@ -6,10 +6,11 @@
 // Registers: 3 for the sum, 1 for the hash and 1 for data, which with the counter makes 16.
 
 using AesX.Backends;
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 internal class GcmWriter : CtrWriter
 {

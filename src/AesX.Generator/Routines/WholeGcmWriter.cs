@@ -9,10 +9,11 @@
 //
 // Registers: GcmWriter's. Once the tail's counters are made, the counter's register holds the mask.
 
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 internal sealed class WholeGcmWriter(VectorAssembler assembler, bool isEncryption) : GcmWriter(assembler, countersSkipped: 1)
 {

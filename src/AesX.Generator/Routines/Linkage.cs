@@ -1,8 +1,9 @@
 using AesX.Backends;
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 /// <summary>The start and the end of a routine, which are all that differs between calling conventions.</summary>
 internal static class Linkage

@@ -11,10 +11,11 @@
 // hold only addresses and lengths.
 
 using AesX.Backends;
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 internal class RoutineWriter(VectorAssembler assembler, bool encrypts)
 {

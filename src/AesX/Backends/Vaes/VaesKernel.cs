@@ -1,18 +1,19 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.Intrinsics;
-using AesX.Backends;
 using AesX.Backends.AesInstructions;
 using AesX.Backends.Carryless;
 using AesX.Backends.X86;
-using AesX.Vaes.Routines;
 using Intrinsics = AesX.Backends.AesInstructions.AesKernel<AesX.Backends.X86.AesNiEncrypt, AesX.Backends.X86.AesNiDecrypt>;
 
-namespace AesX.Vaes;
+namespace AesX.Backends.Vaes;
 
-/// <summary>Gives data to the machine code, and keys and short inputs to the AES-NI kernel.</summary>
+/// <summary>
+/// Gives data to the machine code, and keys and short inputs to the AES-NI kernel, which also gets
+/// everything if the code cannot be mapped.
+/// </summary>
 /// <typeparam name="T">The vector that the code was assembled for.</typeparam>
 /// <typeparam name="TWide">The multiplier of that width, whose GHASH table the code can read.</typeparam>
-internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
+internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel, IKernelImage
     where T : unmanaged
     where TWide : struct, ICarrylessOps<T>
 {
@@ -24,12 +25,29 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
     /// <summary>Up to here, so does setting up a batch of tweaks.</summary>
     private const int LongestShortSector = 336;
 
-    /// <summary>The address of each <see cref="Routine"/>, set before any key has this kernel.</summary>
-    public static nint[]? Entries { get; set; }
-
-    public static int VectorSize => sizeof(T);
-
     public static int BlockSize => Block;
+
+    public static string? Substitute => IsReady ? null : AesNiEncrypt.Name;
+
+    public static ReadOnlySpan<byte> Image => sizeof(T) == Vector512<byte>.Count
+        ? OperatingSystem.IsWindows() ? KernelImages.WideForWindows : KernelImages.WideForSystemV
+        : OperatingSystem.IsWindows() ? KernelImages.NarrowForWindows : KernelImages.NarrowForSystemV;
+
+    /// <inheritdoc cref="MachineCode{TImage}.IsReady"/>
+    public static bool IsReady
+    {
+        [MethodImpl(Jit.Inline)]
+        get => MachineCode<VaesKernel<T, TWide>>.IsReady;
+    }
+
+    /// <inheritdoc cref="MachineCode{TImage}.Start"/>
+    public static byte* Code
+    {
+        [MethodImpl(Jit.Inline)]
+        get => MachineCode<VaesKernel<T, TWide>>.Start;
+    }
+
+    public static bool GivesKnownAnswers(byte* code) => KnownAnswers.AreGivenByAes<T, TWide>(code);
 
     [MethodImpl(Jit.Inline)]
     public static uint SubWord(uint word) => Intrinsics.SubWord(word);
@@ -58,7 +76,7 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
     [MethodImpl(Jit.Inline)]
     public static bool TryXts(in KeySchedule keys, bool encrypts, byte* tweaks, byte* source, byte* destination, int blocks)
     {
-        if (blocks * Block <= LongestShortInput)
+        if (blocks * Block <= LongestShortInput || !IsReady)
         {
             return Intrinsics.TryXts(keys, encrypts, tweaks, source, destination, blocks);
         }
@@ -99,7 +117,7 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
     [MethodImpl(Jit.Inline)]
     private static bool Run(Routine routine, in KeySchedule keys, byte* chain, byte* source, byte* destination, int length)
     {
-        if (length <= LongestShortInput)
+        if (length <= LongestShortInput || !IsReady)
         {
             RunIntrinsics(routine, keys, chain, source, destination, length);
         }
@@ -149,7 +167,7 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
         bool encrypts = routine is not (Routine.DecryptEcb or Routine.DecryptCbc);
         Describe(out RoutineCall call, keys, encrypts, (byte*)&chain, source, destination);
         int taken = sizeof(T) == Vector512<byte>.Count ? length : length & -Block;
-        RunRoutine(routine, &call, taken);
+        RoutineCall.Run(Code, routine, &call, taken);
         if (taken < length && routine == Routine.Ctr32)
         {
             CtrRuns<AesNiEncrypt, Ctr32Flow>.RunShort(keys, start, source, destination, length, taken);
@@ -166,10 +184,10 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
     private static void RunLongXts(
         in KeySchedule keys, bool encrypts, byte* tweaks, byte* source, byte* destination, int blocks)
     {
-        byte* room = stackalloc byte[Bytes.CacheLine + (XtsWriter.BatchesOfRoom * Batches.Width * Vector512<byte>.Count)];
+        byte* room = stackalloc byte[Bytes.CacheLine + RoutineCall.XtsRoom];
         Describe(out RoutineCall call, keys, encrypts, tweaks, source, destination);
         call.Table = Bytes.AlignUp(room);
-        RunRoutine(encrypts ? Routine.EncryptXts : Routine.DecryptXts, &call, blocks * Block);
+        RoutineCall.Run(Code, encrypts ? Routine.EncryptXts : Routine.DecryptXts, &call, blocks * Block);
     }
 
     [MethodImpl(Jit.Inline)]
@@ -177,8 +195,4 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel
         out RoutineCall call, in KeySchedule keys, bool encrypts, byte* chain, byte* source, byte* destination) =>
         RoutineCall.Describe(
             out call, encrypts ? keys.RoundKeys : keys.Prepared, keys.Rounds * Block, chain, source, destination);
-
-    [MethodImpl(Jit.Inline)]
-    private static void RunRoutine(Routine routine, RoutineCall* call, int length) =>
-        RoutineCall.Run(Entries![(int)routine], call, length);
 }

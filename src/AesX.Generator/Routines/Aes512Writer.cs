@@ -6,10 +6,11 @@
 using System.Runtime.Intrinsics;
 using AesX.Backends;
 using AesX.Backends.AesInstructions;
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 internal sealed class Aes512Writer : RoutineWriter
 {

@@ -8,15 +8,14 @@
 // the next batch's are written beside them between the rounds.
 
 using AesX.Backends;
+using AesX.Backends.Vaes;
 using Iced.Intel;
 using static Iced.Intel.AssemblerRegisters;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 internal sealed class XtsWriter : RoutineWriter
 {
-    public const int BatchesOfRoom = 2;
-
     // As a shuffle's indices.
     private const ulong Zeros = 0x8080808080808080;
 

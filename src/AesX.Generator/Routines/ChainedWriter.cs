@@ -6,7 +6,7 @@
 
 using static Iced.Intel.AssemblerRegisters;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 internal sealed class ChainedWriter(VectorAssembler assembler, bool isCfb) : RoutineWriter(assembler, encrypts: isCfb)
 {

@@ -1,20 +1,18 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
-using AesX.Backends;
 using AesX.Backends.Carryless;
-using AesX.Backends.Stitched;
+using AesX.Backends.Vaes;
 using AesX.Backends.X86;
-using AesX.Dispatch;
 
-namespace AesX.Vaes;
+namespace AesX.Backends.Stitched;
 
 /// <summary>
 /// Gives the machine code whole messages of up to 64 KiB, and the batches of longer ones. Short messages go to the
-/// core's stitched kernel.
+/// intrinsics, and so does everything if the code cannot be mapped.
 /// </summary>
 /// <inheritdoc cref="VaesKernel{T, TWide}" path="/typeparam"/>
-internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
+internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel
     where T : unmanaged
     where TWide : struct, ICarrylessOps<T>
 {
@@ -38,6 +36,11 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
             return default;
         }
 
+        if (!VaesKernel<T, TWide>.IsReady)
+        {
+            return StitchedGcm<AesNiEncrypt, T, TWide, Pclmul128>.Ctr32AndHash(keys, run);
+        }
+
         Run(keys, run, length, lead);
         return (length, length - lead);
     }
@@ -45,7 +48,7 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
     [MethodImpl(Jit.Inline)]
     public static bool TryGcm(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
     {
-        if (message.Source.Length <= LongestShortMessage)
+        if (message.Source.Length <= LongestShortMessage || !VaesKernel<T, TWide>.IsReady)
         {
             return StitchedGcm<AesNiEncrypt, T, TWide, Pclmul128>.TryGcm(keys, table, message, tag);
         }
@@ -67,12 +70,6 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
     public static bool TryGcmSiv(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag) =>
         StitchedGcm<AesNiEncrypt, T, TWide, Pclmul128>.TryGcmSiv(keys, table, message, tag);
 
-    // The machine code reads only the table of its own width.
-    static GcmEngine IStitcher.Pair<TKernel, THash, THashWide, TNarrow>(ModeEngine cipher, string hashName) =>
-        typeof(THashWide) == typeof(TWide)
-            ? new GcmEngine<TKernel, CarrylessGhash<T, TWide, Pclmul128>, VaesGcm<T, TWide>>(cipher, hashName)
-            : new GcmEngine<TKernel, CarrylessGhash<THash, THashWide, TNarrow>, NotStitched>(cipher, hashName);
-
     [MethodImpl(Jit.Root)]
     private static void RunWhole(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
     {
@@ -83,8 +80,7 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
         }
 
         int length = message.Source.Length;
-        nint routine =
-            VaesKernel<T, TWide>.Entries![(int)(message.Encrypts ? Routine.EncryptWholeGcm : Routine.DecryptWholeGcm)];
+        Routine routine = message.Encrypts ? Routine.EncryptWholeGcm : Routine.DecryptWholeGcm;
         fixed (byte* source = &MemoryMarshal.GetReference(message.Source))
         fixed (byte* destination = &MemoryMarshal.GetReference(message.Destination))
         {
@@ -98,7 +94,7 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
             call.Hashed = message.Encrypts ? destination : source;
             if (sizeof(T) == Vector512<byte>.Count)
             {
-                RoutineCall.RunOnce(routine, &call, length);
+                RoutineCall.RunOnce(VaesKernel<T, TWide>.Code, routine, &call, length);
             }
             else
             {
@@ -117,13 +113,13 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
 
     /// <summary>Passes the last 1 to 32 bytes through <see cref="RoutineCall.Staged"/>.</summary>
     [MethodImpl(Jit.Inline)]
-    private static void RunStaged(nint routine, RoutineCall* call, int length)
+    private static void RunStaged(Routine routine, RoutineCall* call, int length)
     {
         const int Block = BlockSizes.Aes;
         int start = (length - 1) & -Vector256<byte>.Count, staged = length - start, whole = (staged - 1) & Block;
         call->Staged = Pclmul256.LoadPartial(call->Source + start, staged).AsByte();
         call->StagedMask = Vector256.GreaterThan(Vector256.Create((sbyte)staged), Vector256<sbyte>.Indices).AsByte();
-        RoutineCall.RunOnce(routine, call, length);
+        RoutineCall.RunOnce(VaesKernel<T, TWide>.Code, routine, call, length);
 
         var output = (Vector128<byte>*)&call->Staged;
         if (whole > 0)
@@ -139,15 +135,15 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel, IStitcher
     [MethodImpl(Jit.Root)]
     private static void Run(in KeySchedule keys, in HashedRun run, int length, int lead)
     {
-        nint[] entries = VaesKernel<T, TWide>.Entries!;
+        byte* code = VaesKernel<T, TWide>.Code;
         Vector128<byte> counter = Vector128.Load(run.Counter);
         RoutineCall.Describe(
             out RoutineCall call, keys.RoundKeys, keys.Rounds * BlockSizes.Aes, (byte*)&counter, run.Source, run.Destination);
-        RoutineCall.Run(entries[(int)Routine.Ctr32], &call, lead);
+        RoutineCall.Run(code, Routine.Ctr32, &call, lead);
         call.Table = run.Table;
         call.Hash = run.State;
         call.Hashed = run.Encrypts ? run.Destination : run.Source;
-        RoutineCall.Run(entries[(int)Routine.Gcm], &call, length - lead);
+        RoutineCall.Run(code, Routine.Gcm, &call, length - lead);
         Bytes.ClearBlock(&counter);
     }
 }

@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using Iced.Intel;
 
-namespace AesX.Vaes.Routines;
+namespace AesX.Generator.Routines;
 
 /// <summary>A vector register, by number.</summary>
 internal readonly record struct Vector(int Number)

@@ -2,15 +2,27 @@ using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics.X86;
 using AesX.Backends.X86;
 
-namespace AesX.Vaes;
+namespace AesX.Backends.Vaes;
 
 /// <summary>
-/// Whether the kernels can run. The runtime offers an instruction set only if the operating system saves its
+/// Whether the kernels may run. The runtime offers an instruction set only if the operating system saves its
 /// registers (XGETBV) and no <c>DOTNET_Enable*</c> switch hides it, so its answers cover both.
 /// </summary>
-internal static class ProcessorSupport
+internal static class VaesSupport
 {
+    public const string Switch = "AesX.Vaes.IsEnabled";
+
+    /// <summary>The trimmer removes the machine code if every use of it is behind this property, and it is false.</summary>
+#if NET10_0_OR_GREATER
+    [System.Diagnostics.CodeAnalysis.FeatureSwitchDefinition(Switch)]
+#endif
+    public static bool IsSwitchedOn => !AppContext.TryGetSwitch(Switch, out bool isOn) || isOn;
+
+    /// <summary>Why this process cannot run the kernels, or null if it can.</summary>
     public static string? ExplainMissing() =>
+#if !NET10_0_OR_GREATER
+        Environment.Version.Major < 10 ? "The VAES kernels need .NET 10 or later." :
+#endif
         RuntimeInformation.ProcessArchitecture != Architecture.X64 ? "VAES needs an x64 process." :
 
         // The hardened runtime of macOS may kill a process for running unsigned code, which no call can catch.
