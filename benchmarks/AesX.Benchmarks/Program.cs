@@ -12,6 +12,9 @@ return args switch
     [Worker.FootprintCommand, string study, string key] => Worker.PrintFootprint(study, key),
     ["ratios", .. string[] suites] => RaceCommands.PrintRatios(suites),
     ["check"] => RaceCommands.CheckAll(),
+    [ManyProcesses.Name, .. string[] options] => ManyProcesses.Run(options),
+    [FirstCall.Name, .. string[] options] => FirstCall.Run(options),
+    [FirstCall.WorkerCommand, string bytes] => FirstCall.PrintTime(int.Parse(bytes, CultureInfo.InvariantCulture)),
     [ManyStreams.Name] => ManyStreams.Run(),
     _ => SuiteConfig.Run(args),
 };

@@ -16,17 +16,15 @@ public class CatalogueTests
         StudyCase[] cases =
             [.. new PeersStudy().ListCases().Where(found => found.Id.Subject == name && found.Id.Bytes is 64 or 100)];
         string? absence = Libraries.All.Single(peer => peer.Name == name).Absence;
-        Prerequisite.Require(absence is null || name == Libraries.OursWithVaes.Name, $"{name}: {absence}");
+        Prerequisite.Require(absence is null, $"{name}: {absence}");
 
         foreach (StudyCase found in cases.Where(found => found.Id.Missing is null))
         {
             using Workload workload = found.Start();
-            Assert.Equal(name.StartsWith("AesX", StringComparison.Ordinal),
-                !workload.Backend.StartsWith(name, StringComparison.Ordinal));
-            Assert.Equal(name == Libraries.OursWithVaes.Name, workload.Backend.Contains("x86-vaes", StringComparison.Ordinal));
+            Assert.Equal(name == Libraries.Ours.Name, !workload.Backend.StartsWith(name, StringComparison.Ordinal));
         }
 
-        Assert.Equal(absence is null, cases.Any(found => found.Id.Missing is null));
+        Assert.Contains(cases, found => found.Id.Missing is null);
     }
 
     [Theory]
@@ -42,6 +40,37 @@ public class CatalogueTests
 
         Assert.Throws<InvalidOperationException>(() => trial.Admit("idle", _ => new(() => { })));
         Assert.Throws<InvalidOperationException>(() => trial.Admit("spoiling", Spoiling));
+    }
+
+    [Theory]
+    [InlineData(Mode.Gcm)]
+    [InlineData(Mode.Xaes)]
+    public void NobodyIsTimedWhoSealsUnderAnOldNonceOrGetsABitWrong(Mode mode)
+    {
+        var trial = Trial.Of(new Work(mode) { DrawsNonce = true }, 100);
+        Contender Reusing(Message m) => Libraries.Ours.Prepare(m with { Work = new(mode) });
+        Contender Spoiling(Message m) => new(Libraries.Ours.Prepare(m).Run + (() => m.Token[^1] ^= 1));
+
+        Assert.Throws<InvalidOperationException>(() => trial.Admit("reusing", Reusing));
+        Assert.Throws<InvalidOperationException>(() => trial.Admit("spoiling", Spoiling));
+    }
+
+    [Theory]
+    [InlineData(false, 64 << 10)]
+    [InlineData(false, 40_000)]
+    [InlineData(true, 64 << 10)]
+    public void AStreamIsTimedOnlyIfItsOutputIsRight(bool decrypts, int bytes)
+    {
+        var trial = Trial.Of(new Work(Mode.Gcm, Decrypts: decrypts) { IsStream = true }, bytes);
+        static void Truncating(Message m, Stream source, Stream destination)
+        {
+            AesXPeer.TransformStream(m, source, destination);
+            destination.SetLength(Math.Max(0, destination.Length - 1));
+        }
+
+        Assert.Equal("right", trial.AdmitStream("right", AesXPeer.TransformStream).Backend);
+        Assert.Throws<InvalidOperationException>(() => trial.AdmitStream("idle", (_, _, _) => { }));
+        Assert.Throws<InvalidOperationException>(() => trial.AdmitStream("truncating", Truncating));
     }
 
     [Fact]
@@ -68,7 +97,7 @@ public class CatalogueTests
     public void TheReleasedNamesAreStillThere() => Assert.Subset(
         Catalogue.All.Where(study => study.ListCases().Any()).Select(study => study.GetType().Name).ToHashSet(),
         new HashSet<string>(
-            ("BlockModes BulkGcm BulkVaes CounterMode GcmSiv Portable Sealing ShortGcm ShortVaes Threads WideBlock Xts " +
+            ("BlockModes BulkGcm CounterMode GcmSiv Portable Sealing ShortGcm Threads WideBlock Xts " +
             "KeySizeStudy BlockSizeStudy MulticoreStudy HeterogeneousStudy CoDesignStudy LowEndStudy PeersStudy").Split(' ')));
 
     [Fact]

@@ -1,7 +1,6 @@
 using System.Diagnostics;
 using System.Text.RegularExpressions;
 using AesX.Benchmarks.Harness;
-using AesX.Benchmarks.Peers;
 using AesX.Benchmarks.Running;
 using AesX.Benchmarks.Studies;
 
@@ -36,7 +35,7 @@ public sealed class ReportTests : IDisposable
         if (Prerequisite.IsStrict)
         {
             // CI has every peer and a device, so only what a library or this processor lacks may be missing.
-            string?[] ofThisMachine = [ProcessorClass.ThirtyTwoBits.Missing, Libraries.OursWithVaes.Absence];
+            string?[] ofThisMachine = [ProcessorClass.ThirtyTwoBits.Missing, ProcessorClass.WithoutVaesKernels.Missing];
             Assert.All(
                 results.Select(result => result.Missing).Except([null, .. ofThisMachine]),
                 reason => Assert.Matches("^(.NET|BouncyCastle|libsodium|ipsec-mb)( has no [A-Z0-9-]+\\.| has only|'s | needs)", reason));
@@ -47,7 +46,7 @@ public sealed class ReportTests : IDisposable
 
         string html = File.ReadAllText(PathOf(ReportWriter.HtmlName)), markdown = File.ReadAllText(PathOf(ReportWriter.MarkdownName));
         string[] pictures = [.. Regex.Matches(markdown, @"\]\((plots/[^)]+)\)").Select(match => match.Groups[1].Value)];
-        Assert.Equal(44, pictures.Length);
+        Assert.Equal(48, pictures.Length);
         Assert.Equal("plots/peers-heat-map.png", pictures[0]);
         Assert.All(pictures, picture => Assert.Contains($"src=\"data:image/png;base64,{Convert.ToBase64String(File.ReadAllBytes(PathOf(picture)))}\"", html));
         Assert.DoesNotMatch("(src|href)=\"(?!data:|#)", html);
@@ -151,9 +150,7 @@ public sealed class ReportTests : IDisposable
 
     private Outcome Report(params string[] options)
     {
-        string program = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "AesX.Benchmarks.exe" : "AesX.Benchmarks");
-        var start = new ProcessStartInfo(program, ["report", .. options, "--output", _folder.FullName]);
-        start.Environment["DOTNET_ROOT"] = Child.DotnetRoot;
+        ProcessStartInfo start = BenchmarkProgram.Describe(["report", .. options, "--output", _folder.FullName]);
         _variables.ToList().ForEach(variable => start.Environment[variable.Key] = variable.Value);
 
         // The peers study starts a process for each work, which takes minutes on a slow machine.

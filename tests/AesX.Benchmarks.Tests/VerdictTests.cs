@@ -29,7 +29,6 @@ public class VerdictTests
         ("co-design", "SubBytes in hardware", result => If(result.Subject == CoDesignStudy.HardwareSubBytes)),
         ("peers", "AesX beats .NET", result => If(result.Subject == Libraries.Ours.Name)),
         ("peers", "AesX beats every peer", result => If(result.Subject == Libraries.Ours.Name)),
-        ("peers", "AesX with VAES beats", result => If(result.Subject == Libraries.OursWithVaes.Name)),
     ];
 
     public static TheoryData<string> Statements => [.. Claims.Select(claim => claim.Claim)];
@@ -71,6 +70,21 @@ public class VerdictTests
 
         Assert.All([64, 100], bytes =>
             Assert.Equal(0.5, data.Find(Gcm, "AesX", bytes).SpeedOver(data.FindBestPeer(Gcm, bytes))?.Value));
+    }
+
+    // Releases before 0.3 measured a second copy of AesX under this name.
+    [Fact]
+    public void AnOldRunsSecondCopyOfAesXChangesNothingInTheReport()
+    {
+        Run run = MadeUpRun.Create(_ => 1);
+        IEnumerable<Measurement> copies =
+            from result in run.Measurements
+            where result is { Study: "peers", Subject: "AesX" }
+            select result with { Subject = "AesX with VAES", Nanoseconds = [0.001] };
+
+        Assert.Equal(
+            ReportBuilder.Build([run]).ToString(),
+            ReportBuilder.Build([run with { Measurements = [.. run.Measurements, .. copies] }]).ToString());
     }
 
     // An import may hold any part of a study.

@@ -22,6 +22,9 @@ public sealed unsafe record Message(
 
     public byte* TagStart => (Work.PrefixSize == 0 ? Tag : Work.Decrypts ? Source : Destination).Start;
 
+    /// <summary>The nonce, ciphertext and tag together, for a message that <see cref="AsToken"/> made.</summary>
+    public Span<byte> Token => new(Nonce.Start, Nonce.Length + Destination.Length + Tag.Length);
+
     /// <summary>For encryption.</summary>
     public static Message Create(Work work, int bytes) => new(
         work, Pinned.Random(work.KeyBits / (work.Mode is Mode.Xts or Mode.Siv ? 4 : 8)),
@@ -29,6 +32,18 @@ public sealed unsafe record Message(
             work.Mode switch { Mode.Gcm or Mode.GcmSiv or Mode.Ccm => 12, Mode.Xaes => 24, _ => work.BlockBits / 8 }),
         Pinned.Random(work.AssociatedBytes), Pinned.Random(bytes),
         new Pinned(work.Mode == Mode.Cmac ? 0 : work.PrefixSize + bytes), new Pinned(work.HasTag ? 16 : 0));
+
+    /// <summary>The same message with a new nonce, destination and tag, which follow each other in one buffer.</summary>
+    public Message AsToken()
+    {
+        var token = new Pinned(Nonce.Length + Destination.Length + Tag.Length);
+        return this with
+        {
+            Nonce = token[..Nonce.Length],
+            Destination = token[Nonce.Length..^Tag.Length],
+            Tag = token[^Tag.Length..],
+        };
+    }
 }
 
 /// <summary>Bytes that any library can reach. They fill whole cache lines, or chance would favour a rival.</summary>
@@ -42,6 +57,12 @@ public sealed unsafe class Pinned
         Offset = (int)(-Marshal.UnsafeAddrOfPinnedArrayElement(Array, 0) & (CacheLine - 1));
         Start = (byte*)Marshal.UnsafeAddrOfPinnedArrayElement(Array, Offset);
         Length = length;
+    }
+
+    private Pinned(Pinned whole, int start, int length)
+    {
+        (Array, Offset, Length) = (whole.Array, whole.Offset + start, length);
+        Start = whole.Start + start;
     }
 
     public byte[] Array { get; }
@@ -75,4 +96,7 @@ public sealed unsafe class Pinned
         content.CopyTo(bytes.Span);
         return bytes;
     }
+
+    /// <summary>A part of the same memory, which may start anywhere in a cache line.</summary>
+    public Pinned Slice(int start, int length) => new(this, start, length);
 }

@@ -1,4 +1,5 @@
 using System.Buffers.Binary;
+using System.Security.Cryptography;
 
 namespace AesX.Benchmarks.Cases;
 
@@ -43,14 +44,30 @@ public abstract class Peer(string name, params Mode[] modes)
             ? ExplainLimit(work, bytes, hidden)
             : $"{name} has no {work.ModeName}.");
 
-    public Contender Prepare(Message message) => ComposesXaes(message.Work) ? ComposeXaes(message) : Start(message);
+    public Contender Prepare(Message message) =>
+        message.Work.DrawsNonce ? StartSealing(message) : StartOrCompose(message);
 
     /// <summary>Why it cannot do this in a mode that it has.</summary>
     protected virtual string? ExplainLimit(Work work, int bytes, Features hidden) => null;
 
     protected abstract Contender Start(Message message);
 
+    /// <summary>A library that has no call for this leaves its users to draw the nonce and then encrypt.</summary>
+    protected virtual Contender StartSealing(Message message)
+    {
+        (Action encrypt, Action? release) = StartOrCompose(message);
+        void Run()
+        {
+            RandomNumberGenerator.Fill(message.Nonce.Span);
+            encrypt();
+        }
+
+        return new(Run, release);
+    }
+
     protected NotSupportedException Unwritten(Work work) => new($"{name} lists {work.ModeName}, but has no code for it.");
+
+    private Contender StartOrCompose(Message message) => ComposesXaes(message.Work) ? ComposeXaes(message) : Start(message);
 
     private bool ComposesXaes(Work work) =>
         work.Mode == Mode.Xaes && !modes.Contains(Mode.Xaes) && modes.Contains(Mode.Ecb) && modes.Contains(Mode.Gcm);
@@ -64,7 +81,7 @@ public abstract class Peer(string name, params Mode[] modes)
         {
             Work = message.Work with { Mode = Mode.Gcm, HasNewKey = true },
             Key = derivation.Destination,
-            Nonce = Pinned.CopyOf(message.Nonce.Span[12..]),
+            Nonce = message.Nonce[12..],
         });
         ecb.Run();
         UInt128 zeros = BinaryPrimitives.ReadUInt128BigEndian(derivation.Destination.Span);

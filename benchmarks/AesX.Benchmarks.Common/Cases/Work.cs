@@ -42,6 +42,12 @@ public sealed record Work(Mode Mode, int KeyBits = 256, bool Decrypts = false)
     /// </summary>
     public bool IsInPieces { get; init; }
 
+    /// <summary>Whether each call draws a random nonce, and writes the nonce, ciphertext and tag as one token.</summary>
+    public bool DrawsNonce { get; init; }
+
+    /// <summary>Whether AesX gets the data as a Cobblestone stream. The others get it as one GCM message.</summary>
+    public bool IsStream { get; init; }
+
     /// <summary>Whether there is a tag apart from the ciphertext.</summary>
     public bool HasTag => Mode is Mode.Gcm or Mode.Xaes or Mode.GcmSiv or Mode.Cmac or Mode.Ccm;
 
@@ -57,6 +63,7 @@ public sealed record Work(Mode Mode, int KeyBits = 256, bool Decrypts = false)
         (Mode == Mode.Xaes ? "XAES-256-GCM" : $"{CipherName}-{ModeName}") +
         (HasOneDirection ? "" : $" {Direction}") +
         (AssociatedBytes > 0 ? $", {AssociatedBytes} B associated" : "") + (HasNewKey ? ", new key" : "") +
+        (DrawsNonce ? ", random nonce" : "") + (IsStream ? ", as a stream" : "") +
         (IsInPieces ? ", in pieces" : "") + (!IsShared ? "" : HasOneEach ? ", one for each thread" : ", shared");
 
     public Work[] BothDirections => HasOneDirection ? [this] : [this, this with { Decrypts = true }];

@@ -14,6 +14,20 @@ internal static class Commands
         return parsed.Errors.Count > 0 ? 2 : code;
     }
 
+    /// <summary>Runs a command whose only option is <c>--count</c>.</summary>
+    public static int RunWithCount(Command command, string[] arguments, int usualCount, Func<int, int> action)
+    {
+        var option = new Option<int>("--count")
+        {
+            HelpName = "N",
+            Description = "How many processes to start for each figure.",
+            DefaultValueFactory = _ => usualCount,
+        };
+        command.Add(option);
+        return Run(command, arguments, parsed =>
+            parsed.GetValue(option) is > 0 and int count ? action(count) : Fail(2, "--count must be at least 1."));
+    }
+
     public static int Fail(int code, string reason)
     {
         Console.Error.WriteLine(reason);

@@ -1,5 +1,7 @@
 using System.Buffers.Binary;
 using System.Security.Cryptography;
+using Org.BouncyCastle.Crypto.Digests;
+using Org.BouncyCastle.Crypto.Generators;
 using Org.BouncyCastle.Crypto.Parameters;
 using Org.BouncyCastle.Security;
 using Org.BouncyCastle.Utilities;
@@ -9,8 +11,12 @@ namespace AesX.Benchmarks.Harness;
 /// <summary>Encrypts a message with none of AesX's code, and no library that may be missing.</summary>
 internal static class Oracle
 {
+    public const int SaltSize = 24;
+
+    /// <summary>Uses the nonce that the message holds, even if the work is to draw one.</summary>
     public static void Encrypt(Message m)
     {
+        m = m with { Work = m.Work with { DrawsNonce = false } };
         if (m.Work.BlockBits > 256 || m.Work.KeyBits > 256)
         {
             EncryptPlainly(m);
@@ -31,6 +37,33 @@ internal static class Oracle
             oracle.Run();
             oracle.Release?.Invoke();
         }
+    }
+
+    /// <summary>A Cobblestone message under a 256-bit key and no context, as C2SP's chunked-encryption defines it.</summary>
+    public static byte[] EncryptStream(ReadOnlySpan<byte> key, ReadOnlySpan<byte> salt, ReadOnlySpan<byte> plaintext)
+    {
+        const int ChunkSize = 16 * 1024, KeySize = 32, NonceSize = 12, CommitmentSize = 32;
+        byte[] derived = new byte[KeySize + NonceSize + CommitmentSize];
+        var hkdf = new HkdfBytesGenerator(new Sha512Digest());
+        hkdf.Init(HkdfParameters.SkipExtractParameters(
+            key.ToArray(), [.. "c2sp.org/chunked-encryption@v1+AEAD_AES_256_GCM\0"u8, .. salt]));
+        hkdf.GenerateBytes(derived);
+        using var output = new MemoryStream();
+        output.Write([.. salt, .. derived.AsSpan(^CommitmentSize)]);
+        var gcm = CipherUtilities.GetCipher("AES/GCM/NoPadding");
+
+        // The last chunk is always short, even if that makes it empty.
+        for (int chunk = 0; chunk <= plaintext.Length / ChunkSize; chunk++)
+        {
+            byte[] nonce = new byte[NonceSize];
+            BinaryPrimitives.WriteInt32BigEndian(nonce.AsSpan(^sizeof(int)), chunk);
+            Xor(nonce, derived.AsSpan(KeySize, NonceSize));
+            gcm.Init(true, new ParametersWithIV(new KeyParameter(derived.AsSpan(..KeySize)), nonce));
+            ReadOnlySpan<byte> rest = plaintext[(chunk * ChunkSize)..];
+            output.Write(gcm.DoFinal(rest[..Math.Min(rest.Length, ChunkSize)].ToArray()));
+        }
+
+        return output.ToArray();
     }
 
     // No library has the research ciphers.

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
 using System.Runtime.Intrinsics.X86;
@@ -20,6 +21,7 @@ public sealed record ProcessorClass(
     string? Missing = null, string? Host = null)
 {
     private const string Variable = "AESX_BENCHMARK_CLASS";
+    private const string NoKernelsId = "NoVaesKernels", KernelsSwitch = "AesX.Vaes.IsEnabled";
     private const string NoAvx = "DOTNET_EnableAVX=0 DOTNET_EnableGFNI=0";
     private const string NoAes = $"{NoAvx} DOTNET_EnableAES=0 DOTNET_EnableArm64Aes=0 OPENSSL_armcap=1";
     private const Features AfterAvx2 = Features.Avx512 | Features.Vaes, AfterAvx = AfterAvx2 | Features.Avx2;
@@ -27,6 +29,13 @@ public sealed record ProcessorClass(
     private const long HeapLimit = 1_000_000_000;
 
     public static ProcessorClass Native { get; } = new("Native", "no limit", "", Features.None, "", () => true);
+
+    /// <summary>AesX's own switch leaves it the intrinsics. Nothing is hidden from the runtime or the peers.</summary>
+    /// <remarks>.NET reports the wide carry-less multiply only where the processor has VAES too.</remarks>
+    public static ProcessorClass WithoutVaesKernels { get; } = new(
+        NoKernelsId, "VAES kernels turned off", "", Features.None, "x86-aesni",
+        () => AppContext.TryGetSwitch(KernelsSwitch, out bool isEnabled) && !isEnabled,
+        Missing: Pclmulqdq.V256.IsSupported ? null : "The processor has no VAES.");
 
     public static ProcessorClass WithoutGfni { get; } = new(
         "NoGfni", "AVX2 and AES-NI", "DOTNET_EnableAVX512=0 DOTNET_EnableGFNI=0 DOTNET_EnableVAES=0", AfterAvx2, "x86-aesni",
@@ -76,8 +85,8 @@ public sealed record ProcessorClass(
 
     public static IReadOnlyList<ProcessorClass> All { get; } =
     [
-        Native, WithoutAvx512, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutShuffle, WithoutSimd,
-        Smallest, ThirtyTwoBits,
+        Native, WithoutVaesKernels, WithoutAvx512, WithoutGfni, WithNarrowMultiply, WithoutAvx, WithoutAes, WithoutShuffle,
+        WithoutSimd, Smallest, ThirtyTwoBits,
     ];
 
     /// <summary>The class that this process was started for.</summary>
@@ -93,6 +102,19 @@ public sealed record ProcessorClass(
         select new EnvironmentVariable(parts[0], parts[1]);
 
     private static string? CurrentId => Environment.GetEnvironmentVariable(Variable);
+
+    /// <summary>
+    /// AesX reads its switch once, so the switch is set as this assembly loads. That covers BenchmarkDotNet's processes
+    /// too, which have an entry point of their own.
+    /// </summary>
+    [ModuleInitializer]
+    internal static void SetSwitch()
+    {
+        if (CurrentId == NoKernelsId)
+        {
+            AppContext.SetSwitch(KernelsSwitch, false);
+        }
+    }
 
     /// <summary>A runtime that ignored a switch would otherwise have the wrong code timed under the job's name.</summary>
     public static void Confirm()

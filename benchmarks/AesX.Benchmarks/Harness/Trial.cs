@@ -21,6 +21,7 @@ internal sealed class Trial
             work.Decrypts ? (sealing.Destination, sealing.Source) : (sealing.Source, sealing.Destination);
         _expectedTag = Pinned.CopyOf(sealing.Tag.Span);
         Message = sealing with { Work = work, Source = source, Destination = new(_expected.Length) };
+        Message = work.DrawsNonce ? Message.AsToken() : Message;
         Admit(Libraries.Ours.Name, Libraries.Ours.Prepare).Dispose();
     }
 
@@ -34,7 +35,34 @@ internal sealed class Trial
         return trial;
     }
 
-    public Workload Admit(Peer peer) => Admit(peer.Describe(Message.Work), peer.Prepare);
+    public Workload Admit(Peer peer) => peer == Libraries.Ours && Message.Work.IsStream
+        ? AdmitStream(peer.Describe(Message.Work), AesXPeer.TransformStream)
+        : Admit(peer.Describe(Message.Work), peer.Prepare);
+
+    /// <summary>The timed calls write to <see cref="Stream.Null"/>, so the check gives the same call another stream.</summary>
+    /// <exception cref="InvalidOperationException">Its output is wrong.</exception>
+    public Workload AdmitStream(string backend, Action<Message, Stream, Stream> transform)
+    {
+        bool decrypts = Message.Work.Decrypts;
+        Pinned plaintext = decrypts ? _expected : Message.Source;
+        byte[] Encrypt(ReadOnlySpan<byte> salt) => Oracle.EncryptStream(Message.Key.Span, salt, plaintext.Span);
+        MemoryStream source = decrypts
+            ? new(Encrypt(new byte[Oracle.SaltSize]))
+            : new(plaintext.Array, plaintext.Offset, plaintext.Length);
+        void Run(Stream destination)
+        {
+            source.Position = 0;
+            transform(Message, source, destination);
+        }
+
+        using var kept = new MemoryStream();
+        Run(Stream.Null);
+        Run(kept);
+        ReadOnlySpan<byte> output = kept.ToArray();
+        return output.SequenceEqual(decrypts ? plaintext.Span : Encrypt(output[..Math.Min(output.Length, Oracle.SaltSize)]))
+            ? new Workload(() => Run(Stream.Null), backend)
+            : throw WrongOutput(backend);
+    }
 
     /// <exception cref="InvalidOperationException">Its output is wrong.</exception>
     public Workload Admit(string backend, Func<Message, Contender> prepare)
@@ -54,16 +82,28 @@ internal sealed class Trial
     // Three calls and not two, for a library that must alternate its nonces.
     private Contender Check(Contender contender, Message message, string name)
     {
+        byte[] earlierNonce = [];
         for (int call = message.Source.Length > LongestRepeated ? 1 : 3; call > 0; call--)
         {
+            earlierNonce = message.Nonce.Span.ToArray();
             message.Destination.Span.Clear();
             (message.Work.Decrypts ? _expectedTag.Span : new byte[_expectedTag.Length]).CopyTo(message.Tag.Span);
             contender.Run();
         }
 
-        return message.Destination.Span.SequenceEqual(_expected.Span) && message.Tag.Span.SequenceEqual(_expectedTag.Span)
+        if (message.Work.DrawsNonce)
+        {
+            // The right output depends on the nonce that the last call drew.
+            Oracle.Encrypt(message with { Destination = _expected, Tag = _expectedTag });
+        }
+
+        bool drewNonce = !message.Nonce.Span.SequenceEqual(earlierNonce);
+        return drewNonce == message.Work.DrawsNonce &&
+            message.Destination.Span.SequenceEqual(_expected.Span) && message.Tag.Span.SequenceEqual(_expectedTag.Span)
             ? contender
-            : throw new InvalidOperationException(
-                $"{name} gives a wrong output in {message.Work.Name} on {message.Source.Length} bytes.");
+            : throw WrongOutput(name);
     }
+
+    private InvalidOperationException WrongOutput(string name) =>
+        new($"{name} gives a wrong output in {Message.Work.Name} on {Message.Source.Length} bytes.");
 }

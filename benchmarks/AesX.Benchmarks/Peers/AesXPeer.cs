@@ -19,11 +19,29 @@ internal sealed class AesXPeer() : Peer("AesX", Enum.GetValues<Mode>())
         _ => new GcmSivCipher(key),
     };
 
+    public static void TransformStream(Message m, Stream source, Stream destination)
+    {
+        if (m.Work.Decrypts)
+        {
+            Cobblestone.Decrypt(m.Key.Span, source, destination);
+        }
+        else
+        {
+            Cobblestone.Encrypt(m.Key.Span, source, destination);
+        }
+    }
+
     public override string Describe(Work work)
     {
         using BlockCipher block = CreateBlockCipher(work, new byte[work.KeyBits / 8]);
         using var gcm = new GcmCipher(new byte[16]);
         return work.Mode is Mode.Gcm or Mode.Xaes or Mode.GcmSiv ? gcm.Backend : block.Backend;
+    }
+
+    protected override Contender StartSealing(Message m)
+    {
+        AeadCipher aead = CreateAead(m.Work.Mode, m.Key.Span);
+        return new(() => aead.SealInto(m.Source.Span, m.Token, m.AssociatedData.Span), aead.Dispose);
     }
 
     protected override Contender Start(Message m)

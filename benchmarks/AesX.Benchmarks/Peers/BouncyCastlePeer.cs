@@ -100,6 +100,11 @@ internal sealed class BouncyCastlePeer() : Peer(
         return () =>
         {
             Span<byte> output = m.Destination.Span;
+            if (m.Work.DrawsNonce)
+            {
+                m.Nonce.Span.CopyTo(nonce);
+            }
+
             KeyParameter? key = m.Work.HasNewKey || !isGcm ? new KeyParameter(m.Key.Span) : null;
             cipher.Init(encrypts, new AeadParameters(key, 128, nonce, associated));
             output = output[cipher.ProcessBytes(m.Source.Span, output)..];

@@ -5,8 +5,6 @@ internal static class Libraries
 {
     public static Peer Ours { get; } = new AesXPeer();
 
-    public static Peer OursWithVaes { get; } = new VaesPeer();
-
     public static Peer DotNet { get; } = new DotNetPeer();
 
     public static Peer BouncyCastle { get; } = new BouncyCastlePeer();
@@ -22,5 +20,5 @@ internal static class Libraries
 
     public static IReadOnlyList<Peer> Others { get; } = [DotNet, BouncyCastle, .. InC];
 
-    public static IReadOnlyList<Peer> All { get; } = [Ours, OursWithVaes, .. Others];
+    public static IReadOnlyList<Peer> All { get; } = [Ours, .. Others];
 }

@@ -7,7 +7,8 @@ namespace AesX.Benchmarks.Peers;
 /// <summary>Its EVP interface, with a cipher that is fetched once and a context that is kept even for a new key.</summary>
 internal sealed unsafe class OpenSslPeer() : Peer("OpenSSL", [.. Enum.GetValues<Mode>().Except([Mode.Xaes])])
 {
-    private const string Variable = "AESX_OPENSSL";
+    public const string Variable = "AESX_OPENSSL";
+
     private const int SetIvLength = 0x9, GetTag = 0x10, SetTag = 0x11;
 
     private static readonly NativePeerLibrary Library = new(

@@ -2,8 +2,8 @@ using ScottPlot;
 
 namespace AesX.Benchmarks.Report;
 
-/// <summary>Ratios as coloured cells, in panels one above the other. Blue is above 1 and orange below.</summary>
-internal sealed record HeatMap(string Title, string[] Rows, string[] Columns, HeatMap.Panel[] Panels)
+/// <summary>Ratios as coloured cells, by row and column. Blue is above 1 and orange below.</summary>
+internal sealed record HeatMap(string Title, string[] Rows, string[] Columns, Func<int, int, Estimate?> Ratio)
 {
     private const int RowHeight = 22, Width = 1160;
 
@@ -11,37 +11,24 @@ internal sealed record HeatMap(string Title, string[] Rows, string[] Columns, He
     {
         using var plot = new Plot();
         Chart.UsePlainFont(plot);
-        List<(double Y, string Text)> labels = [];
-        int y = 0;
-        foreach (Panel panel in Panels)
+        foreach ((int column, string name) in Columns.Index())
         {
-            Write(plot, panel.Name, (Columns.Length - 1) / 2.0, y--, size: 15).LabelBold = true;
-            foreach ((int column, string name) in Columns.Index())
+            // A heading of several lines grows upwards, away from the cells.
+            Write(plot, name, column, 0.3 * name.AsSpan().Count('\n'), size: 11);
+            for (int row = 0; row < Rows.Length; row++)
             {
-                // A heading of several lines grows upwards, away from the cells.
-                Write(plot, name, column, y + (0.3 * name.AsSpan().Count('\n')), size: 11);
+                DrawCell(plot, Ratio(row, column)?.Value, column, -1 - row);
             }
-
-            foreach ((int row, string name) in Rows.Index())
-            {
-                labels.Add((--y, name));
-                for (int column = 0; column < Columns.Length; column++)
-                {
-                    DrawCell(plot, panel.Value(row, column)?.Value, column, y);
-                }
-            }
-
-            y -= 2;
         }
 
-        plot.Axes.SetLimits(-0.5, Columns.Length - 0.5, y + 1.4, 0.6);
-        plot.Axes.Left.SetTicks([.. labels.Select(label => label.Y)], [.. labels.Select(label => label.Text)]);
+        plot.Axes.SetLimits(-0.5, Columns.Length - 0.5, -Rows.Length - 0.6, 1.6);
+        plot.Axes.Left.SetTicks([.. Rows.Select((_, row) => -1.0 - row)], Rows);
         plot.Axes.Bottom.SetTicks([], []);
         plot.Axes.Left.TickLabelStyle.FontSize = 12;
         plot.Axes.FrameWidth(0);
         plot.HideGrid();
         plot.Title(Title, 17);
-        return plot.GetImageBytes(Width, (-y * RowHeight) + 40, ImageFormat.Png);
+        return plot.GetImageBytes(Width, ((Rows.Length + 3) * RowHeight) + 40, ImageFormat.Png);
     }
 
     // The colour is full at four times as fast, and at a quarter.
@@ -61,8 +48,4 @@ internal sealed record HeatMap(string Title, string[] Rows, string[] Columns, He
         (label.LabelAlignment, label.LabelFontSize, label.LabelFontColor) = (Alignment.MiddleCenter, size, Colors.Black);
         return label;
     }
-
-    /// <param name="Name">Its heading.</param>
-    /// <param name="Value">By row and column.</param>
-    internal sealed record Panel(string Name, Func<int, int, Estimate?> Value);
 }

@@ -7,7 +7,9 @@ namespace AesX.Benchmarks.Studies;
 public class LowEndStudy() : Study("low-end", "Low-end limits", "Adedeji and Famoriji, under limits")
 {
     private static readonly int[] RacedSizes = [64, 16 * 1024];
-    private static readonly ProcessorClass[] RacedLimits = [WithoutGfni, WithoutAvx, WithoutAes, WithoutShuffle, WithoutSimd];
+    private static readonly ProcessorClass[] RacedLimits =
+        [WithoutVaesKernels, WithoutGfni, WithoutAvx, WithoutAes, WithoutShuffle, WithoutSimd];
+
     private static readonly ProcessorClass[] Limits = [Native, .. RacedLimits, Smallest, ThirtyTwoBits];
     private static readonly Work[] Modes = [new(Mode.Gcm), new(Mode.Ctr), .. Directions, new(Mode.Cmac)];
     private static readonly Work[] RacedWorks = [.. Modes.Select(work => work.WithKey(128)), .. Modes];
@@ -17,12 +19,13 @@ public class LowEndStudy() : Study("low-end", "Low-end limits", "Adedeji and Fam
         under the same limits. **These are limits on this processor, not an Atom**: its clock, caches and width stay.
         Each job checks that its limit took effect, and names the back end that it got. Without AES instructions AesX is
         bitsliced on long inputs. Chains such as CBC encryption run on byte shuffles, and are slow where there are none.
+        "VAES kernels turned off" limits only AesX, which then runs on .NET's intrinsics and maps no machine code.
         """;
 
     public override IEnumerable<StudyCase> ListCases() =>
     [
         .. from limit in Limits from message in Messages select Entry(Libraries.Ours, message.Work, message.Bytes, limit),
-        .. Races([Libraries.Ours, .. Libraries.Others], RacedWorks, RacedSizes, RacedLimits),
+        .. Races(Libraries.All, RacedWorks, RacedSizes, RacedLimits),
     ];
 
     public override string GetProcessKey(StudyCase found) => $"{found.Limit.Id} {found.Race is null}";
@@ -35,7 +38,7 @@ public class LowEndStudy() : Study("low-end", "Low-end limits", "Adedeji and Fam
             Series Rates(int bits) => new($"AES-{bits}", jobs.Select(job => Measured(data, work.WithKey(bits), job).Throughput));
             var chart = new Chart($"CBC {work.Direction} under each limit", "Limit on this processor", "Throughput, GB/s",
                 [.. KeyBits.Select(Rates)], IsLogarithmic: true);
-            page.Groups(work.Direction, chart, jobs.Select(job => (job ?? Native.Description).Replace(", ", ",\n")));
+            page.Groups(work.Direction, chart, jobs.Select(job => BreakLines(job ?? Native.Description)));
         }
 
         page.Table(
@@ -54,6 +57,8 @@ public class LowEndStudy() : Study("low-end", "Low-end limits", "Adedeji and Fam
         return [Claim.AllBelow("AES-256 is slower than AES-128 under every limit", published, shares).AsHeadline()];
     }
 
+    private static string BreakLines(string label) => label.Replace(", ", ",\n").Replace(" turned", "\nturned");
+
     private static void WriteRaces(Page page, StudyData data, string?[] jobs)
     {
         string[] works = [.. RacedWorks.Select(work => work.Name)];
@@ -69,9 +74,9 @@ public class LowEndStudy() : Study("low-end", "Low-end limits", "Adedeji and Fam
             return;
         }
 
-        string[] names = [.. columns.Select(column => column.Name.Replace(" and ", "+").Replace(", ", ",\n"))];
+        string[] names = [.. columns.Select(column => BreakLines(column.Name.Replace(" and ", " +\n")))];
         page.HeatMap("peers", new("AesX's speed over the fastest peer's, under the same limit", works, names,
-            [new("", (row, column) => columns[column].Ours[row].SpeedOver(columns[column].Best[row]))]));
+            (row, column) => columns[column].Ours[row].SpeedOver(columns[column].Best[row])));
         page.Table(
             ["Limit and size", "Work", "AesX", "Fastest peer", "AesX over it"],
             from column in columns

@@ -12,11 +12,17 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
 
     private const int Short = 64, Bulk = 16 * 1024;
 
-    private static readonly string Ours = Libraries.Ours.Name, OursWithVaes = Libraries.OursWithVaes.Name;
+    private static readonly string Ours = Libraries.Ours.Name;
 
     /// <summary>Powers of four, and sizes with a tail: a token, a record, a packet and a page with a little more.</summary>
     private static readonly int[] Sizes =
         [.. Enumerable.Range(0, 12).Select(step => 16 << (2 * step)).Concat([100, 500, 1420, 4099]).Order()];
+
+    /// <summary>What the docs recommend for a short message.</summary>
+    internal static readonly Work[] Seals = [new(Mode.Gcm) { DrawsNonce = true }, new(Mode.Xaes) { DrawsNonce = true }];
+
+    /// <summary>What the docs recommend for a long message.</summary>
+    internal static readonly Work[] Streams = new Work(Mode.Gcm) { IsStream = true }.BothDirections;
 
     /// <summary>These differ from plain GCM only by a fixed cost, which long messages hide.</summary>
     private static readonly Work[] WithFixedCosts =
@@ -25,6 +31,7 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
         .. new Work(Mode.Gcm) { HasNewKey = true }.BothDirections,
         new(Mode.Gcm) { IsShared = true },
         .. new Work(Mode.Xaes).BothDirections,
+        .. Seals,
     ];
 
     /// <summary>Each is a chain but for CFB decryption, so a few sizes show all that there is to see.</summary>
@@ -38,7 +45,9 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
         unless the row says "new key". In "shared" a second thread does the same, on the same object in AesX and on its
         own in the others. No peer has XAES, so each builds it from its ECB and GCM. An XTS sector is the whole data, up
         to 16 MiB. "In pieces" is AesX's `IncrementalGcm` on 64 KiB at a time, beside the others' single call.
-        AesX runs without VAES, which is the default, and with it. To beat a peer is to be more than 5% faster.
+        "Random nonce" is AesX's `SealInto`; the others call `RandomNumberGenerator.Fill` and then encrypt. "As a stream" is
+        `Cobblestone` from a `MemoryStream` to `Stream.Null`, with its key derivation, beside the others' single call.
+        AesX runs with no set-up call, on the back end that the run names. To beat a peer is to be more than 5% faster.
         """;
 
     public override IEnumerable<StudyCase> ListCases() =>
@@ -48,6 +57,7 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
         .. ((Mode[])[Mode.GcmSiv, Mode.Ctr, Mode.Ecb, Mode.Cbc, Mode.Xts, Mode.Cmac])
             .SelectMany(mode => Races(Libraries.All, new Work(mode).BothDirections, Sizes)),
         .. Races(Libraries.All, new Work(Mode.Gcm) { HasNewKey = true, IsInPieces = true }.BothDirections, [1 << 20]),
+        .. Races(Libraries.All, Streams, [64 << 10, 1 << 20, 16 << 20]),
         .. Races(Libraries.All, OfOtherPrograms, [Short, 1420, Bulk]),
         .. Races(Libraries.All, new Work(Mode.Wrap) { HasNewKey = true }.BothDirections, [Short]),
     ];
@@ -59,10 +69,9 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
     {
         string[] works = [.. data.All.Select(result => result.Work).Distinct()];
         long[] sizes = data.Sizes;
-        HeatMap.Panel Panel(string own) => new(Label(own), (row, column) =>
-            data.Find(works[row], own, sizes[column]).SpeedOver(data.FindBestPeer(works[row], sizes[column])));
-        page.HeatMap("heat-map",
-            new("AesX's speed over the fastest peer's", works, [.. sizes.Select(Text.Size)], [.. ListOurs(data).Select(Panel)]));
+        Estimate? Ratio(int row, int column) =>
+            data.Find(works[row], Ours, sizes[column]).SpeedOver(data.FindBestPeer(works[row], sizes[column]));
+        page.HeatMap("heat-map", new("AesX's speed over the fastest peer's", works, [.. sizes.Select(Text.Size)], Ratio));
         var versions = Libraries.Others.Select(peer => FirstTimed(data.All, peer.Name)?.Backend).OfType<string>();
         page.Paragraph("Blue is ahead and orange behind; an empty cell has no such size, or no peer. " +
             $"The peers: {Text.Literal(string.Join("; ", versions))}.");
@@ -80,26 +89,27 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
             WriteWork(page, data, results.Key, results);
         }
 
-        Claim Beats(Work work, string own, int bytes, string? peer = null)
+        Claim Beats(Work work, int bytes, string? peer = null)
         {
             Measurement? rival = peer is null ? data.FindBestPeer(work.Name, bytes) : data.Find(work.Name, peer, bytes);
-            Estimate? ratio = data.Find(work.Name, own, bytes).SpeedOver(rival);
-            return Claim.Above($"{own} beats {peer ?? "every peer"} in AES-256-{work.ModeName} on {Text.Size(bytes)}", "",
+            Estimate? ratio = data.Find(work.Name, Ours, bytes).SpeedOver(rival);
+            return Claim.Above($"{Ours} beats {peer ?? "every peer"} in AES-256-{work.ModeName} on {Text.Size(bytes)}", "",
                 ratio, Tolerance, " times", remark: ratio is null ? "" : $", against {Text.Literal(rival?.Backend)}");
         }
 
         return
         [
-            Beats(new(Mode.Gcm), Ours, Short, Libraries.DotNet.Name),
-            Beats(new(Mode.Gcm), Ours, Short),
-            .. from own in ListOurs(data) from mode in (Mode[])[Mode.Gcm, Mode.Ctr] select Beats(new(mode), own, Bulk),
+            Beats(new(Mode.Gcm), Short, Libraries.DotNet.Name),
+            Beats(new(Mode.Gcm), Short),
+            Beats(new(Mode.Gcm), Bulk),
+            Beats(new(Mode.Ctr), Bulk),
         ];
     }
 
     private static void WriteWork(Page page, StudyData data, string work, IEnumerable<Measurement> results)
     {
         long[] sizes = results.ListSizes();
-        Series Rates(Peer peer) => new(Label(peer.Name), sizes.Select(bytes => data.Find(work, peer.Name, bytes).Rate()));
+        Series Rates(Peer peer) => new(peer.Name, sizes.Select(bytes => data.Find(work, peer.Name, bytes).Rate()));
         string figure = Regex.Replace(work.ToLowerInvariant().Replace(",", ""), "[^a-z0-9]", "-");
         if (sizes.Length > 1)
         {
@@ -111,24 +121,18 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
             Verdicts.Above(1 / ratio, Tolerance) == Verdict.Holds ? $"**{Text.WithBar(ratio)}**" : Text.WithBar(ratio);
         string allocations = $"Bytes allocated: {string.Join(", ", peers.Prepend(Ours))}";
         page.Table(
-            [Text.Literal(work), "VAES", "AesX", .. peers.Select(peer => $"Over {peer}"), allocations],
-            from own in ListOurs(data)
+            [Text.Literal(work), "AesX", .. peers.Select(peer => $"Over {peer}"), allocations],
             from bytes in sizes
-            let ours = data.Find(work, own, bytes)
+            let ours = data.Find(work, Ours, bytes)
             let rivals = peers.Select(peer => data.Find(work, peer, bytes))
             select (string[])
             [
-                Text.Size(bytes), own == Ours ? "without" : "with", Text.Rate(ours.Rate()),
+                Text.Size(bytes), Text.Rate(ours.Rate()),
                 .. rivals.Select(rival => MarkLoss(ours.SpeedOver(rival))),
                 string.Join(", ", rivals.Prepend(ours).Select(each => each?.AllocatedBytes is { } n ? $"{n:0}" : Text.Missing)),
             ]);
     }
 
-    private static string Label(string subject) => subject == Ours ? "AesX without VAES" : subject;
-
     private static Measurement? FirstTimed(IEnumerable<Measurement> results, string subject) =>
         results.FirstOrDefault(result => result.Subject == subject && result.Missing is null);
-
-    private static string[] ListOurs(StudyData data) =>
-        FirstTimed(data.All, OursWithVaes) is null ? [Ours] : [Ours, OursWithVaes];
 }

@@ -9,7 +9,7 @@ public abstract class Suite(
 {
     private protected const int Short = 64, Bulk = 16 * 1024;
 
-    protected static readonly Peer[] Alone = [Libraries.Ours], WithPeers = [Libraries.Ours, .. Libraries.Others];
+    protected static readonly Peer[] Alone = [Libraries.Ours], WithPeers = [.. Libraries.All];
 
     public override IEnumerable<StudyCase> ListCases() => Races(peers, works, sizes, limits, beside);
 
@@ -52,16 +52,15 @@ public class GcmSiv() : Suite(
 
 /// <summary>The modes that are there for other programs' data.</summary>
 public class OtherModes() : Suite(
-    [Libraries.OursWithVaes, Libraries.Ours, .. Libraries.InC], PeersStudy.OfOtherPrograms, [Short, 1420, Bulk]);
+    [Libraries.Ours, .. Libraries.InC], PeersStudy.OfOtherPrograms, [Short, 1420, Bulk]);
 
 public class GcmInPieces : CaseSet
 {
     public override IEnumerable<StudyCase> ListCases() =>
-        from peer in (Peer[])[Libraries.Ours, Libraries.OursWithVaes]
         from work in new Work(Mode.Gcm).BothDirections
         from bytes in (int[])[1 << 20, 16 << 20]
         from isInPieces in (bool[])[true, false]
-        select Entry(peer, work with { IsInPieces = isInPieces }, bytes, race: $"{peer.Name}, {work.Name}, {bytes} B");
+        select Entry(Libraries.Ours, work with { IsInPieces = isInPieces }, bytes, race: $"{work.Name}, {bytes} B");
 }
 
 public class Xts() : Suite(
@@ -78,16 +77,12 @@ public class Threads() : Suite(
     Alone, [new(Mode.Ctr) { Threads = 2 }, new(Mode.Ecb) { Threads = 2 }, new(Mode.Cbc, Decrypts: true) { Threads = 2 }],
     [Short, Bulk, 512 * 1024, 4 << 20], beside: work => work with { Threads = 1 });
 
-public class BulkVaes() : Suite(
-    [Libraries.OursWithVaes, .. WithPeers], ParallelWorks(128, 256), [Bulk], [Native, WithoutAvx512]);
-
-/// <summary>The sizes around the first batches, where a call costs most. AES-128 has the least to gain.</summary>
-public class ShortVaes() : Suite(
-    [Libraries.OursWithVaes, .. Alone], ParallelWorks(128), [16, 240, 256, 512, 624, 1024, 2048], [Native, WithoutAvx512]);
+/// <summary>Both widths of the VAES kernels, where the processor has both.</summary>
+public class BulkModes() : Suite(WithPeers, ParallelWorks(128, 256), [Bulk], [Native, WithoutAvx512]);
 
 /// <summary>From the short kernels, through the tails, to past the caches.</summary>
-public class VaesSizes() : Suite(
-    [Libraries.OursWithVaes, .. Libraries.InC], ParallelWorks(256).Where(work => work.Mode != Mode.Ecb),
+public class ModeSizes() : Suite(
+    [Libraries.Ours, .. Libraries.InC], ParallelWorks(256).Where(work => work.Mode != Mode.Ecb),
     [100, 144, 240, 256, 384, 500, 1008, 1420, 4099, Bulk, 1 << 20, 16 << 20, 64 << 20]);
 
 /// <summary>Work that no peer has, beside the nearest that they do.</summary>
@@ -95,35 +90,18 @@ public class NearestWork : CaseSet
 {
     public override IEnumerable<StudyCase> ListCases() =>
     [
-        .. Race(Libraries.Ours, new(Mode.Xaes), new(Mode.Gcm) { HasNewKey = true }, 64),
-        .. Race(Libraries.OursWithVaes, new(Mode.Ctr, 512) { BlockBits = 512 }, new(Mode.Ctr), 16 * 1024),
+        .. Race(new(Mode.Xaes), new(Mode.Gcm) { HasNewKey = true }, 64),
+        .. Race(new(Mode.Ctr, 512) { BlockBits = 512 }, new(Mode.Ctr), 16 * 1024),
     ];
 
-    private IEnumerable<StudyCase> Race(Peer ours, Work work, Work nearest, int bytes) =>
-        Libraries.InC.Select(peer => (Peer: peer, Work: nearest)).Prepend((Peer: ours, Work: work))
+    private IEnumerable<StudyCase> Race(Work work, Work nearest, int bytes) =>
+        Libraries.InC.Select(peer => (Peer: peer, Work: nearest)).Prepend((Peer: Libraries.Ours, Work: work))
             .Select(entrant => Entry(entrant.Peer, entrant.Work, bytes, race: $"{work.Name}, {bytes} B"));
 }
 
-/// <summary>A token under a random nonce, beside .NET's encryption alone, which is handed its nonce.</summary>
-public class Sealing : CaseSet
-{
-    private const int Bytes = 64;
-    private const string Race = "a token, 64 B";
+/// <summary><c>SealInto</c> beside .NET under a random nonce, and beside the same cipher's <c>Encrypt</c>.</summary>
+public class Sealing() : Suite(
+    [Libraries.Ours, Libraries.DotNet], PeersStudy.Seals, [Short], beside: work => work with { DrawsNonce = false });
 
-    public override IEnumerable<StudyCase> ListCases() =>
-        [Seal(new(Mode.Gcm)), Seal(new(Mode.Xaes)), Entry(Libraries.DotNet, new(Mode.Gcm), Bytes, race: Race)];
-
-    private static Workload Start(Work work)
-    {
-        Message m = Trial.Of(work, Bytes).Message;
-        AeadCipher cipher = AesXPeer.CreateAead(work.Mode, m.Key.Span);
-        byte[] token = new byte[cipher.GetSealedLength(Bytes)];
-        void Run() => cipher.SealInto(m.Source.Span, token);
-        Run();
-        return cipher.Open(token).SequenceEqual(m.Source.Span)
-            ? new(Run, cipher.Backend, cipher.Dispose)
-            : throw new InvalidOperationException("The token is wrong.");
-    }
-
-    private StudyCase Seal(Work work) => new(Id(work.Name, "SealInto", Bytes), () => Start(work)) { Race = Race };
-}
+/// <summary>A whole stream beside one call of .NET's <c>AesGcm</c>.</summary>
+public class Streams() : Suite([Libraries.Ours, Libraries.DotNet], PeersStudy.Streams, [1 << 20]);
