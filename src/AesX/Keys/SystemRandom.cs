@@ -6,6 +6,7 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.InteropServices;
 using System.Security.Cryptography;
+using AesX.Backends;
 
 namespace AesX.Keys;
 
@@ -33,26 +34,21 @@ internal static unsafe partial class SystemRandom
         mask = mask[..Math.Min(bytes.Length, MostFromKernel)];
         if (OperatingSystem.IsLinux() && TryAskKernel(mask))
         {
-            for (; !bytes.IsEmpty; bytes = bytes[Math.Min(bytes.Length, mask.Length)..])
-            {
-                Xor(bytes, mask);
-            }
+            XorRepeated(bytes, mask);
         }
 
         CryptographicOperations.ZeroMemory(mask);
     }
 
-    private static void Xor(Span<byte> bytes, ReadOnlySpan<byte> mask)
+    private static void XorRepeated(Span<byte> bytes, ReadOnlySpan<byte> mask)
     {
-        int length = Math.Min(bytes.Length, mask.Length), at = 0;
-        for (; at + sizeof(ulong) <= length; at += sizeof(ulong))
+        fixed (byte* start = bytes, repeated = mask)
         {
-            MemoryMarshal.Write(bytes[at..], MemoryMarshal.Read<ulong>(bytes[at..]) ^ MemoryMarshal.Read<ulong>(mask[at..]));
-        }
-
-        for (; at < length; at++)
-        {
-            bytes[at] ^= mask[at];
+            for (int done = 0, part; done < bytes.Length; done += part)
+            {
+                part = Math.Min(bytes.Length - done, mask.Length);
+                Bytes.Xor(start + done, repeated, start + done, part);
+            }
         }
     }
 
