@@ -66,6 +66,17 @@ internal readonly record struct Io(bool IsAsync, CancellationToken Cancellation)
         return default;
     }
 
+    public Task CopyAsync(Stream source, Stream destination)
+    {
+        if (IsAsync)
+        {
+            return source.CopyToAsync(destination, Cancellation);
+        }
+
+        source.CopyTo(destination);
+        return Task.CompletedTask;
+    }
+
     public ValueTask FlushAsync(Stream destination)
     {
         if (IsAsync)

@@ -64,18 +64,26 @@ internal static class ChunkedMessage
         }
     }
 
-    public static async ValueTask EncryptAsync(Transfer transfer, ValueTask<ChunkCipher> starting)
-    {
-        using ChunkCipher cipher = await starting.ConfigureAwait(false);
-        await transfer.Io.WriteAsync(transfer.Destination, cipher.Header).ConfigureAwait(false);
-        await BatchPipeline.RunAsync(new Sealing(cipher), transfer).ConfigureAwait(false);
-    }
+    // A MemoryStream copies itself by writing its own array. Taking that write saves the copy into a batch, which costs a
+    // quarter as much as the encryption.
+    public static ValueTask EncryptAsync(Transfer transfer, ValueTask<ChunkCipher> starting) =>
+        transfer is { Threads: 1, Progress: null } && transfer.Source.GetType() == typeof(MemoryStream)
+            ? CallbackStream.RunAsync(
+                (plaintext, _) => transfer.Io.CopyAsync(transfer.Source, plaintext), transfer.Destination, starting, transfer.Io)
+            : EncryptInBatchesAsync(transfer, starting);
 
     /// <summary>Making the cipher reads the header, so only chunks are left in the source.</summary>
     public static async ValueTask DecryptAsync(Transfer transfer, ValueTask<ChunkCipher> starting)
     {
         using ChunkCipher cipher = await starting.ConfigureAwait(false);
         await BatchPipeline.RunAsync(new Opening(cipher), transfer).ConfigureAwait(false);
+    }
+
+    private static async ValueTask EncryptInBatchesAsync(Transfer transfer, ValueTask<ChunkCipher> starting)
+    {
+        using ChunkCipher cipher = await starting.ConfigureAwait(false);
+        await transfer.Io.WriteAsync(transfer.Destination, cipher.Header).ConfigureAwait(false);
+        await BatchPipeline.RunAsync(new Sealing(cipher), transfer).ConfigureAwait(false);
     }
 
     private sealed class Sealing(ChunkCipher cipher) : BatchTransform
