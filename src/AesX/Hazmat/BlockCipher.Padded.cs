@@ -1,4 +1,7 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Security.Cryptography;
+using AesX.Backends;
 using AesX.Dispatch;
 using AesX.Keys;
 using AesX.Modes;
@@ -22,6 +25,30 @@ public sealed partial class BlockCipher
         return plaintextLength + padding;
     }
 
+    /// <summary>
+    /// Whole blocks that fit, with no padding and on one thread. Such a call skips the general code, which takes as long
+    /// as encrypting a few blocks does.
+    /// </summary>
+    [MethodImpl(Jit.Inline)]
+    private bool IsPlainCall(ReadOnlySpan<byte> input, Span<byte> destination, PaddingMode paddingMode, int threads) =>
+        paddingMode == PaddingMode.None && threads == 1 && (input.Length & (BlockSizeInBytes - 1)) == 0 &&
+        (uint)input.Length <= (uint)destination.Length;
+
+    [MethodImpl(Jit.Inline)]
+    private unsafe int TransformBlocks(
+        Operation operation, ReadOnlySpan<byte> input, ReadOnlySpan<byte> iv, Span<byte> destination)
+    {
+        Require.SafeOverlap(input, iv, destination[..input.Length]);
+        using ExpandedKey<BlockKey>.Lease key = _key.Acquire(this);
+        fixed (byte* chain = &MemoryMarshal.GetReference(iv), source = &MemoryMarshal.GetReference(input))
+        fixed (byte* output = &MemoryMarshal.GetReference(destination))
+        {
+            new BlockJob(operation, chain, 0, source, output, input.Length).RunHere(key.State.Engine, key.State.Schedule);
+        }
+
+        return input.Length;
+    }
+
     private byte[] Encrypt(ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> iv, PaddingMode paddingMode, int threads)
     {
         int length = GetPaddedLength(plaintext.Length, paddingMode, nameof(plaintext));
@@ -30,9 +57,15 @@ public sealed partial class BlockCipher
         return ciphertext;
     }
 
+    [MethodImpl(Jit.Inline)]
     private int Encrypt(
         ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode, int threads)
     {
+        if (IsPlainCall(plaintext, destination, paddingMode, threads))
+        {
+            return TransformBlocks(iv.IsEmpty ? Operation.EncryptEcb : Operation.EncryptCbc, plaintext, iv, destination);
+        }
+
         if (!TryEncrypt(plaintext, iv, destination, paddingMode, threads, out int written))
         {
             Require.ThrowTooShort(destination, GetPaddedLength(plaintext.Length, paddingMode, nameof(plaintext)));
@@ -70,10 +103,16 @@ public sealed partial class BlockCipher
         return plaintext;
     }
 
+    [MethodImpl(Jit.Inline)]
     private int Decrypt(
         ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode,
         int threads)
     {
+        if (IsPlainCall(ciphertext, destination, paddingMode, threads))
+        {
+            return TransformBlocks(iv.IsEmpty ? Operation.DecryptEcb : Operation.DecryptCbc, ciphertext, iv, destination);
+        }
+
         if (!DecryptIfItFits(ciphertext, iv, destination, paddingMode, threads, out int length))
         {
             Require.ThrowTooShort(destination, length);

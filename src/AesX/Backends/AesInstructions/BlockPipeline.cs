@@ -20,7 +20,15 @@ internal static unsafe class BlockPipeline<TRounds, TFlow>
     [MethodImpl(Jit.Inline)]
     public static void Run(Vector128<byte>* keys, int rounds, in TFlow start, byte* source, byte* destination, int blocks)
     {
-        RunBlocks(keys, rounds, start, source, destination, blocks);
+        if (blocks < Width)
+        {
+            RunFew(keys, rounds, start, source, destination, blocks);
+        }
+        else
+        {
+            RunBlocks(keys, rounds, start, source, destination, blocks);
+        }
+
         Bytes.ClearSpills();
     }
 
@@ -47,7 +55,46 @@ internal static unsafe class BlockPipeline<TRounds, TFlow>
             batch.Finish(ref flow, source, destination, key, lastKey);
         }
 
-        // The processor overlaps these few by itself.
+        RunSingly(keys, lastKey, ref flow, source, destination, blocks);
+    }
+
+    // At this length the number of instructions is what counts, and four blocks share each load of a round key.
+    [MethodImpl(Jit.Root)]
+    private static void RunFew(Vector128<byte>* keys, int rounds, in TFlow start, byte* source, byte* destination, int blocks)
+    {
+        const int Half = HalfBatch<TRounds>.Width;
+        TFlow flow = start;
+        Vector128<byte>* lastKey = keys + rounds;
+        if (blocks >= Half)
+        {
+            HalfBatch<TRounds> half;
+            Vector128<byte> key = Rounds<TRounds>.InputKey(keys[0]);
+            half.B0 = flow.Input(key, source, 0);
+            half.B1 = flow.Input(key, source, 1);
+            half.B2 = flow.Input(key, source, 2);
+            half.B3 = flow.Input(key, source, 3);
+            half.RunMiddleRounds(keys, lastKey);
+            Vector128<byte> keyBeforeLast = Rounds<TRounds>.KeyBefore(lastKey);
+            key = *lastKey;
+            half.B0 = Rounds<TRounds>.End(half.B0, keyBeforeLast, flow.LastKey(key, source, 0));
+            half.B1 = Rounds<TRounds>.End(half.B1, keyBeforeLast, flow.LastKey(key, source, 1));
+            half.B2 = Rounds<TRounds>.End(half.B2, keyBeforeLast, flow.LastKey(key, source, 2));
+            half.B3 = Rounds<TRounds>.End(half.B3, keyBeforeLast, flow.LastKey(key, source, 3));
+            flow.Advance(source, Half);
+            half.Store(destination);
+            source += HalfBatch<TRounds>.Size;
+            destination += HalfBatch<TRounds>.Size;
+            blocks -= Half;
+        }
+
+        RunSingly(keys, lastKey, ref flow, source, destination, blocks);
+    }
+
+    // The processor overlaps these few by itself.
+    [MethodImpl(Jit.Inline)]
+    private static void RunSingly(
+        Vector128<byte>* keys, Vector128<byte>* lastKey, ref TFlow flow, byte* source, byte* destination, int blocks)
+    {
         for (; blocks > 0; blocks--, source += BlockSizes.Aes, destination += BlockSizes.Aes)
         {
             Vector128<byte> state =

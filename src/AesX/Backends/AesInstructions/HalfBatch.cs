@@ -18,6 +18,17 @@ internal unsafe struct HalfBatch<TRounds>
     [MethodImpl(Jit.Inline)]
     public void Finish(Vector128<byte>* keys, Vector128<byte>* lastKey)
     {
+        RunMiddleRounds(keys, lastKey);
+        Vector128<byte> keyBeforeLast = Rounds<TRounds>.KeyBefore(lastKey), last = *lastKey;
+        B0 = Rounds<TRounds>.End(B0, keyBeforeLast, last);
+        B1 = Rounds<TRounds>.End(B1, keyBeforeLast, last);
+        B2 = Rounds<TRounds>.End(B2, keyBeforeLast, last);
+        B3 = Rounds<TRounds>.End(B3, keyBeforeLast, last);
+    }
+
+    [MethodImpl(Jit.Inline)]
+    public void RunMiddleRounds(Vector128<byte>* keys, Vector128<byte>* lastKey)
+    {
         Vector128<byte>* key = Rounds<TRounds>.MiddleKeys(keys);
         Round(key[0]);
         Round(key[1]);
@@ -33,12 +44,15 @@ internal unsafe struct HalfBatch<TRounds>
             Round(key[0]);
             Round(key[1]);
         }
+    }
 
-        Vector128<byte> keyBeforeLast = Rounds<TRounds>.KeyBefore(lastKey), last = *lastKey;
-        B0 = Rounds<TRounds>.End(B0, keyBeforeLast, last);
-        B1 = Rounds<TRounds>.End(B1, keyBeforeLast, last);
-        B2 = Rounds<TRounds>.End(B2, keyBeforeLast, last);
-        B3 = Rounds<TRounds>.End(B3, keyBeforeLast, last);
+    [MethodImpl(Jit.Inline)]
+    public readonly void Store(byte* destination)
+    {
+        B0.Store(destination);
+        B1.Store(destination + 16);
+        B2.Store(destination + 32);
+        B3.Store(destination + 48);
     }
 
     [MethodImpl(Jit.Inline)]

@@ -144,14 +144,14 @@ internal unsafe struct XtsFlow(byte* tweaks) : IBlockFlow
     [MethodImpl(Jit.Inline)]
     public void Advance(byte* source, int blocks)
     {
-        // Single blocks come only at the end, and fewer than a group.
+        // Fewer blocks than a group come only at the end.
         if (blocks == XtsTweaks.Count)
         {
             XtsTweaks.Advance(_tweaks, _tweaks);
         }
         else
         {
-            _tweaks += BlockSizes.Aes;
+            _tweaks += blocks * BlockSizes.Aes;
         }
     }
 }

@@ -55,10 +55,16 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
     {
         Vector128<ulong> hash = Load<Vector128<ulong>, TNarrow, TOrder>(state);
         int tail = blocks % Batches.Width * BlockSizes.Aes;
-        for (int left = (blocks * BlockSizes.Aes) - tail, group; left > 0; left -= group, data += group)
+        int left = (blocks * BlockSizes.Aes) - tail;
+        for (; left >= PowerTable<T>.GroupSize; left -= PowerTable<T>.GroupSize, data += PowerTable<T>.GroupSize)
         {
-            group = Math.Min(left, PowerTable<T>.GroupSize);
-            hash = HashGroup<T, TWide, TOrder>(table, hash, data, group);
+            hash = HashWholeGroup<TOrder>(table + PowersSize - PowerTable<T>.GroupSize, hash, data);
+        }
+
+        if (left > 0)
+        {
+            hash = HashGroup<T, TWide, TOrder>(table, hash, data, left);
+            data += left;
         }
 
         if (tail > 0)
@@ -125,6 +131,28 @@ internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
         where TOps : struct, ICarrylessOps<TVector>
         where TOrder : struct, IByteOrder =>
         TOrder.IsReversed ? TOps.Reverse(Unsafe.ReadUnaligned<TVector>(blocks)) : Unsafe.ReadUnaligned<TVector>(blocks);
+
+    /// <summary><see cref="HashGroup"/> on eight vectors, without the loop's own instructions.</summary>
+    [MethodImpl(Jit.Inline)]
+    private static Vector128<ulong> HashWholeGroup<TOrder>(byte* powers, Vector128<ulong> hash, byte* data)
+        where TOrder : struct, IByteOrder
+    {
+        ProductSum<T, TWide> sum = default;
+        AddVector<TOrder>(ref sum, powers, data, 1);
+        AddVector<TOrder>(ref sum, powers, data, 2);
+        AddVector<TOrder>(ref sum, powers, data, 3);
+        AddVector<TOrder>(ref sum, powers, data, 4);
+        AddVector<TOrder>(ref sum, powers, data, 5);
+        AddVector<TOrder>(ref sum, powers, data, 6);
+        AddVector<TOrder>(ref sum, powers, data, 7);
+        sum.Add(TWide.Xor(Load<T, TWide, TOrder>(data), TWide.InFirstLane(hash)), (T*)powers, (T*)(powers + PowersSize));
+        return TWide.SumLanes(sum.Reduce());
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private static void AddVector<TOrder>(ref ProductSum<T, TWide> sum, byte* powers, byte* data, int index)
+        where TOrder : struct, IByteOrder =>
+        sum.Add(Load<T, TWide, TOrder>(data + (index * sizeof(T))), (T*)powers + index, (T*)(powers + PowersSize) + index);
 
     [MethodImpl(Jit.Inline)]
     private static Vector128<ulong> HashGroup<TVector, TOps, TOrder>(

@@ -133,21 +133,22 @@ internal readonly unsafe struct VaesKernel<T, TWide> : IBlockKernel, IKernelImag
     private static void RunIntrinsics(
         Routine routine, in KeySchedule keys, byte* chain, byte* source, byte* destination, int length)
     {
+        int blocks = (int)((uint)length / Block);
         if (routine == Routine.EncryptEcb)
         {
-            Intrinsics.Encrypt(keys, source, destination, length / Block);
+            Intrinsics.Encrypt(keys, source, destination, blocks);
         }
         else if (routine == Routine.DecryptEcb)
         {
-            Intrinsics.Decrypt(keys, source, destination, length / Block);
+            Intrinsics.Decrypt(keys, source, destination, blocks);
         }
         else if (routine == Routine.DecryptCbc)
         {
-            Intrinsics.TryDecryptCbc(keys, chain, source, destination, length / Block);
+            Intrinsics.TryDecryptCbc(keys, chain, source, destination, blocks);
         }
         else if (routine == Routine.DecryptCfb)
         {
-            Intrinsics.TryDecryptCfb(keys, chain, source, destination, length / Block);
+            Intrinsics.TryDecryptCfb(keys, chain, source, destination, blocks);
         }
         else if (routine == Routine.Ctr32)
         {
