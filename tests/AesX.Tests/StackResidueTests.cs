@@ -171,7 +171,7 @@ public unsafe class StackResidueTests
     /// <summary>The round keys and the whole table, which a new key does not have yet.</summary>
     private static byte[] ExpandGcm(GcmEngine engine, byte[] key) => SecretPart(
         key, engine.TableSize + engine.Cipher.GetScheduleSize(key.Length, KeyUse.Encryption),
-        (key, table) => engine.PrepareHash(
+        (key, table) => engine.Prepare(
             engine.Cipher.Expand(key, KeyUse.Encryption, (byte*)table + engine.TableSize), (byte*)table, int.MaxValue));
 
     /// <summary>Leaves out the words that another key has too. A back end may keep constants among its keys.</summary>

@@ -17,20 +17,21 @@ internal static class WarmUp
             {
                 // A scheduler that packs light work onto few processors would run the two threads in turn.
                 HostSystem.Current.LeaveProcessor(busy);
-                EncryptNothingSecret();
+                TransformNothingSecret(decrypts: args[0] != "encrypt");
             })
             { IsBackground = true }.UnsafeStart();
         }
     }
 
-    private static void EncryptNothingSecret()
+    // The message is long enough for the main loop, and so it also maps the VAES kernels.
+    private static void TransformNothingSecret(bool decrypts)
     {
         using var cipher = new GcmCipher(new byte[32]);
-        void Encrypt(byte[] data) =>
-            cipher.Encrypt(new byte[cipher.NonceSizeInBytes], data, data, new byte[cipher.TagSizeInBytes]);
-
-        // Every run needs what the first compiles. Only a message of 1 KiB or more reaches the main loop.
-        Encrypt(new byte[1000]);
-        Encrypt(new byte[4096]);
+        byte[] nonce = new byte[cipher.NonceSizeInBytes], data = new byte[4096], tag = new byte[cipher.TagSizeInBytes];
+        cipher.Encrypt(nonce, data, data, tag);
+        if (decrypts)
+        {
+            cipher.Decrypt(nonce, data, tag, data);
+        }
     }
 }

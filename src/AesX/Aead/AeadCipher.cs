@@ -1,5 +1,6 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
 using System.Security.Cryptography;
 using AesX.Backends;
@@ -234,8 +235,16 @@ public abstract class AeadCipher : IDisposable
     {
     }
 
-    /// <summary>Leases the key, and writes the output and the 16-byte tag that the message should have.</summary>
+    /// <summary>
+    /// Leases the key, and writes the output and the 16-byte tag that the message should have. In decryption,
+    /// <paramref name="tag"/> holds the received one at first.
+    /// </summary>
     private protected abstract unsafe void Transform(in AeadMessage message, byte* tag);
+
+    /// <summary>The same with no pinning here, if one kernel takes the whole message. The nonce has its usual length.</summary>
+    private protected virtual unsafe bool TryTransformWhole(
+        bool encrypts, ref byte source, ref byte destination, ref byte nonce, int length, byte* tag,
+        ref byte associatedData, int associatedLength) => false;
 
     [MethodImpl(Jit.Inline)]
     private void RequireSizes(ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> tag)
@@ -265,9 +274,8 @@ public abstract class AeadCipher : IDisposable
         ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> plaintext, Span<byte> ciphertext, Span<byte> tag,
         ReadOnlySpan<byte> associatedData)
     {
-        var message = new AeadMessage(encrypts: true, nonce, associatedData, plaintext, ciphertext, receivedTag: default);
         Vector128<byte> computed;
-        Transform(message, (byte*)&computed);
+        Transform(encrypts: true, nonce, plaintext, ciphertext, associatedData, &computed);
         Tags.WriteAndClear(&computed, tag);
     }
 
@@ -276,9 +284,39 @@ public abstract class AeadCipher : IDisposable
         ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> tag, Span<byte> plaintext,
         ReadOnlySpan<byte> associatedData)
     {
-        var message = new AeadMessage(encrypts: false, nonce, associatedData, ciphertext, plaintext, tag);
-        Vector128<byte> computed;
-        Transform(message, (byte*)&computed);
+        Vector128<byte> computed = Tags.Load(tag);
+        Transform(encrypts: false, nonce, ciphertext, plaintext, associatedData, &computed);
         return Tags.CheckOrClearOutput(&computed, tag, plaintext);
+    }
+
+    // Each span goes on in two parts, because Windows would pass a whole span by a copy that the JIT zeroes first.
+    [MethodImpl(Jit.Inline)]
+    private unsafe void Transform(
+        bool encrypts, ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> source, Span<byte> destination,
+        ReadOnlySpan<byte> associatedData, Vector128<byte>* tag)
+    {
+        ref byte input = ref MemoryMarshal.GetReference(source), output = ref MemoryMarshal.GetReference(destination);
+        ref byte nonceStart = ref MemoryMarshal.GetReference(nonce), data = ref MemoryMarshal.GetReference(associatedData);
+        if (nonce.Length != NonceSizeInBytes || !TryTransformWhole(
+            encrypts, ref input, ref output, ref nonceStart, source.Length, (byte*)tag, ref data, associatedData.Length))
+        {
+            PinAndTransform(
+                ref nonceStart, ref data, ref input, ref output, (byte*)tag,
+                nonce.Length, associatedData.Length, source.Length, encrypts);
+        }
+    }
+
+    /// <summary>
+    /// Inlined into a program that zeroes its locals, this would get the wide stores that <see cref="AeadMessage"/> avoids.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private unsafe void PinAndTransform(
+        ref byte nonce, ref byte associatedData, ref byte source, ref byte destination, byte* tag,
+        int nonceLength, int associatedLength, int length, bool encrypts)
+    {
+        fixed (byte* nonceStart = &nonce, associatedStart = &associatedData, input = &source, output = &destination)
+        {
+            Transform(new(encrypts, nonceStart, nonceLength, associatedStart, associatedLength, input, output, length), tag);
+        }
     }
 }

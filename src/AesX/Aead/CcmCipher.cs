@@ -78,12 +78,12 @@ public sealed class CcmCipher : AeadCipher
         using ExpandedKey<CcmKey>.Lease key = _key.Acquire(this);
         if (message.Encrypts)
         {
-            RequireLength(message.Source, message.Nonce.Length);
+            RequireLength(new(message.Input, message.Length), message.Nonce.Length);
         }
-        else if (message.Source.Length > Ccm.GetLongestMessage(message.Nonce.Length))
+        else if (message.Length > Ccm.GetLongestMessage(message.Nonce.Length))
         {
             // Nobody can have encrypted this, so it is a forgery like any other: whatever its tag is, that is wrong.
-            tag[0] = (byte)~message.ReceivedTag[0];
+            tag[0] = (byte)~tag[0];
             return;
         }
 

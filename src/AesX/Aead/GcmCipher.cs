@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
 using AesX.Backends;
 using AesX.Dispatch;
@@ -18,6 +19,7 @@ public sealed class GcmCipher : AeadCipher
 {
     private const int ShortestTag = 12;
 
+    private readonly GcmEngine _engine;
     private readonly ExpandedKey<GcmKey> _key;
 
     /// <summary>Expands a key.</summary>
@@ -35,7 +37,7 @@ public sealed class GcmCipher : AeadCipher
         Require.AesKey(key);
         ArgumentOutOfRangeException.ThrowIfLessThan(tagSizeInBytes, ShortestTag);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(tagSizeInBytes, AeadMessage.FullTagSize);
-        _key = new(new(engine), key);
+        (_engine, _key) = (engine, new(new(engine), key));
     }
 
     /// <summary>
@@ -52,7 +54,7 @@ public sealed class GcmCipher : AeadCipher
     public static KeySizes TagByteSizes { get; } = new(ShortestTag, AeadMessage.FullTagSize, 1);
 
     /// <inheritdoc/>
-    public override string Backend => _key.Backend;
+    public override string Backend => _engine.Name;
 
     private protected override KeyMemory Key => _key;
 
@@ -61,6 +63,26 @@ public sealed class GcmCipher : AeadCipher
     private protected override unsafe void Transform(in AeadMessage message, byte* tag)
     {
         using ExpandedKey<GcmKey>.Lease key = _key.Acquire(this);
-        key.State.Transform(message, tag);
+        key.State.Prepare(message.Length, message.AssociatedData.Length, message.Nonce.Length);
+        _engine.Transform(key.State.Schedule, key.State.Table, message, tag);
+    }
+
+    [MethodImpl(Jit.Inline)]
+    private protected override unsafe bool TryTransformWhole(
+        bool encrypts, ref byte source, ref byte destination, ref byte nonce, int length, byte* tag,
+        ref byte associatedData, int associatedLength)
+    {
+        WholeGcmKernel kernel = _engine.FindWholeKernel(encrypts, length, associatedLength);
+        if (!kernel.Exists)
+        {
+            return false;
+        }
+
+        using ExpandedKey<GcmKey>.Lease key = _key.Acquire(this);
+        key.State.Prepare(length, associatedLength, Gcm.UsualNonceSize);
+        kernel.Run(
+            key.State.Schedule, key.State.Table, ref source, ref destination, ref nonce, length, tag,
+            ref associatedData, associatedLength);
+        return true;
     }
 }

@@ -178,7 +178,7 @@ public sealed unsafe class SivCipher : IDisposable
         ReadOnlySpan<byte> plaintext, Span<byte> message, ReadOnlySpan<byte> only, ReadOnlyMemory<byte>[]? list)
     {
         Vector128<byte> computed;
-        Transform(new(encrypts: true, nonce: default, only, plaintext, message[TagSizeInBytes..], default), list, &computed);
+        Transform(encrypts: true, plaintext, message[TagSizeInBytes..], only, list, &computed);
         Tags.WriteAndClear(&computed, message[..TagSizeInBytes]);
     }
 
@@ -191,14 +191,16 @@ public sealed unsafe class SivCipher : IDisposable
         }
 
         ReadOnlySpan<byte> tag = message[..TagSizeInBytes];
-        Vector128<byte> computed;
-        Transform(new(encrypts: false, nonce: default, only, message[TagSizeInBytes..], plaintext, tag), list, &computed);
+        Vector128<byte> computed = Vector128.Create(tag);
+        Transform(encrypts: false, message[TagSizeInBytes..], plaintext, only, list, &computed);
         return Tags.CheckOrClearOutput(&computed, tag, plaintext);
     }
 
-    /// <summary>With no list, the message's associated data is the one string.</summary>
+    /// <summary>With no list, the associated data is the one string <paramref name="only"/>.</summary>
     [MethodImpl(Jit.Root)]
-    private void Transform(in AeadMessage message, ReadOnlyMemory<byte>[]? list, Vector128<byte>* tag)
+    private void Transform(
+        bool encrypts, ReadOnlySpan<byte> source, Span<byte> destination, ReadOnlySpan<byte> only,
+        ReadOnlyMemory<byte>[]? list, Vector128<byte>* tag)
     {
         using ExpandedKey<SivKey>.Lease lease = _key.Acquire(this);
         ref readonly SivKey key = ref lease.State;
@@ -207,10 +209,14 @@ public sealed unsafe class SivCipher : IDisposable
         {
             for (int index = 0; index < (list?.Length ?? 1); index++)
             {
-                key.Engine.AddSivAssociatedData(key.Mac, &state, list is null ? message.AssociatedData : list[index].Span);
+                key.Engine.AddSivAssociatedData(key.Mac, &state, list is null ? only : list[index].Span);
             }
 
-            key.Engine.TransformSiv(key.Mac, key.Ctr, &state, message, (byte*)tag);
+            fixed (byte* input = source, output = destination)
+            {
+                var message = new AeadMessage(encrypts, nonce: null, 0, associatedData: null, 0, input, output, source.Length);
+                key.Engine.TransformSiv(key.Mac, key.Ctr, &state, message, (byte*)tag);
+            }
         }
         finally
         {

@@ -10,6 +10,8 @@ namespace AesX.Backends;
 [UsedByPackages]
 internal static class GcmBlocks
 {
+    public const int NonceSize = 12;
+
     private const ulong TopBit = 1UL << 63;
 
     /// <summary>A 12-byte nonce, and then 1 as a big-endian counter.</summary>
@@ -23,7 +25,7 @@ internal static class GcmBlocks
 
     [MethodImpl(Jit.Inline)]
     public static Vector128<byte> SivLengths(in AeadMessage message) =>
-        Vector128.Create(8UL * (uint)message.AssociatedData.Length, 8UL * (uint)message.Source.Length).AsByte();
+        Vector128.Create(8UL * (uint)message.AssociatedData.Length, 8UL * (uint)message.Length).AsByte();
 
     /// <summary>The block whose encryption is the tag.</summary>
     [MethodImpl(Jit.Inline)]
@@ -39,7 +41,7 @@ internal static class GcmBlocks
     [MethodImpl(Jit.Inline)]
     public static Vector128<byte> Derivation(uint label, ReadOnlySpan<byte> nonce)
     {
-        Debug.Assert(nonce.Length >= 12, "The nonce has been checked.");
+        Debug.Assert(nonce.Length >= NonceSize, "The nonce has been checked.");
         ref byte start = ref MemoryMarshal.GetReference(nonce);
         ulong low = label | ((ulong)Unsafe.ReadUnaligned<uint>(ref start) << 32);
         return Vector128.Create(low, Unsafe.ReadUnaligned<ulong>(ref Unsafe.Add(ref start, 4))).AsByte();
@@ -48,7 +50,7 @@ internal static class GcmBlocks
     [MethodImpl(Jit.Inline)]
     private static Vector128<ulong> PadNonce(ReadOnlySpan<byte> nonce, ulong padding)
     {
-        Debug.Assert(nonce.Length == 12, "The nonce has been checked.");
+        Debug.Assert(nonce.Length == NonceSize, "The nonce has been checked.");
         ref byte start = ref MemoryMarshal.GetReference(nonce);
         return Vector128.Create(
             Unsafe.ReadUnaligned<ulong>(ref start), Unsafe.ReadUnaligned<uint>(ref Unsafe.Add(ref start, 8)) | padding);

@@ -13,8 +13,17 @@ internal unsafe interface IStitchedKernel
     /// </summary>
     static virtual (int Transformed, int Hashed) Ctr32AndHash(in KeySchedule keys, in HashedRun run) => default;
 
-    /// <summary>Does a whole GCM message whose nonce has 12 bytes, and writes its 16-byte tag.</summary>
-    static virtual bool TryGcm(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag) => false;
+    /// <summary>Code that takes a GCM message of these lengths in one call, if there is any.</summary>
+    static virtual WholeGcmKernel FindWholeGcm(bool encrypts, int length, int associatedLength) => default;
+
+    /// <summary>Whether the kernel has <see cref="SetUpGcm256"/>.</summary>
+    static virtual bool SetsUpGcm256 => false;
+
+    /// <summary>
+    /// Expands the 256-bit key at the start of the round keys, and fills the table for a hash of this many blocks. It
+    /// writes only final values, because another thread may be reading what an earlier call wrote.
+    /// </summary>
+    static virtual void SetUpGcm256(byte* roundKeys, byte* table, int blocks) => throw new NotSupportedException();
 
     /// <summary>
     /// Sets GCM up under a 256-bit key, which is the encryption of the two blocks at <paramref name="roundKeys"/>. It writes
@@ -22,7 +31,10 @@ internal unsafe interface IStitchedKernel
     /// </summary>
     static virtual bool TryDeriveGcmKey(in KeySchedule masterKeys, byte* roundKeys, byte* table, int blocks) => false;
 
-    /// <summary>Does a whole GCM-SIV message under its derived keys, and writes the tag that it should have.</summary>
+    /// <summary>
+    /// Does a whole GCM-SIV message under its derived keys, and writes the tag that it should have. In decryption,
+    /// <paramref name="tag"/> holds the received one at first.
+    /// </summary>
     static virtual bool TryGcmSiv(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag) => false;
 }
 

@@ -18,11 +18,11 @@ namespace AesX.Dispatch;
 [UsedByPackages]
 internal static class Engines
 {
-    public static ModeEngine Aes => field ??= All(BlockSizes.Aes).First();
+    public static ModeEngine Aes => field ??= Fastest(BlockSizes.Aes);
 
-    public static ModeEngine Rijndael256 => field ??= All(BlockSizes.Rijndael256).First();
+    public static ModeEngine Rijndael256 => field ??= Fastest(BlockSizes.Rijndael256);
 
-    public static ModeEngine Aes512 => field ??= All(BlockSizes.Aes512).First();
+    public static ModeEngine Aes512 => field ??= Fastest(BlockSizes.Aes512);
 
     /// <summary>Fastest first, and lazy, so that start-up loads only the first.</summary>
     public static IEnumerable<ModeEngine> All(int blockSize)
@@ -75,6 +75,9 @@ internal static class Engines
 
         yield return new GcmEngine<TKernel, PortableGhash32, NotStitched>(cipher, "portable-32");
     }
+
+    // Apart from the properties, so that they are small enough to be inlined into each new key.
+    private static ModeEngine Fastest(int blockSize) => All(blockSize).First();
 
     private static IEnumerable<ModeEngine> ListAes()
     {

@@ -17,8 +17,17 @@ internal abstract unsafe class GcmEngine(ModeEngine cipher, string hashName, int
     /// <inheritdoc cref="IGhashKernel.TableSize"/>
     public int TableSize { get; } = tableSize;
 
-    /// <inheritdoc cref="Gcm{TKernel, TGhash, TStitched}.PrepareHash"/>
-    public abstract void PrepareHash(in KeySchedule keys, byte* table, int blocks);
+    /// <summary>
+    /// Stores a key in memory of the size that <see cref="Cipher"/> asks for. The schedule may be incomplete until
+    /// <see cref="Prepare"/> has run, because some kernels expand the key and compute H in one pass.
+    /// </summary>
+    public abstract void Store(ReadOnlySpan<byte> key, byte* memory, out KeySchedule keys);
+
+    /// <summary>Completes the schedule, and fills the table as far as a hash of this many blocks needs it.</summary>
+    public abstract void Prepare(in KeySchedule keys, byte* table, int blocks);
+
+    /// <inheritdoc cref="IStitchedKernel.FindWholeGcm"/>
+    public abstract WholeGcmKernel FindWholeKernel(bool encrypts, int length, int associatedLength);
 
     public abstract void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag);
 
@@ -42,11 +51,36 @@ internal sealed unsafe class GcmEngine<TKernel, TGhash, TStitched>(ModeEngine ci
     where TGhash : struct, IGhashKernel
     where TStitched : struct, IStitchedKernel
 {
-    public override void PrepareHash(in KeySchedule keys, byte* table, int blocks)
+    private const int Aes256KeySize = 32, Aes256Rounds = 14;
+
+    public override void Store(ReadOnlySpan<byte> key, byte* memory, out KeySchedule keys)
     {
-        Gcm<TKernel, TGhash, TStitched>.PrepareHash(keys, table, blocks);
-        Bytes.ClearFinishedFrames();
+        if (TStitched.SetsUpGcm256 && key.Length == Aes256KeySize)
+        {
+            key[..Aes256KeySize].CopyTo(new Span<byte>(memory, Aes256KeySize));
+            keys = KeyExpansion<TKernel>.LayOut(Aes256KeySize, memory);
+        }
+        else
+        {
+            keys = KeyExpansion<TKernel>.Expand(key, KeyUse.Encryption, memory);
+        }
     }
+
+    public override void Prepare(in KeySchedule keys, byte* table, int blocks)
+    {
+        if (TStitched.SetsUpGcm256 && keys.Rounds == Aes256Rounds)
+        {
+            TStitched.SetUpGcm256(keys.RoundKeys, table, blocks);
+        }
+        else
+        {
+            Gcm<TKernel, TGhash, TStitched>.PrepareHash(keys, table, blocks);
+            Bytes.ClearFinishedFrames();
+        }
+    }
+
+    public override WholeGcmKernel FindWholeKernel(bool encrypts, int length, int associatedLength) =>
+        TStitched.FindWholeGcm(encrypts, length, associatedLength);
 
     public override void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag) =>
         Gcm<TKernel, TGhash, TStitched>.Transform(keys, table, message, tag);

@@ -86,8 +86,12 @@ public sealed unsafe class IncrementalGcm : IDisposable
         }
 
         ref readonly IncrementalGcmKey key = ref lease.State;
-        var piece = new AeadMessage(_encrypts, nonce: default, associatedData: default, source, destination, default);
-        key.Engine.TransformPiece(key.Schedule, key.Table, key.Progress, position, piece);
+        fixed (byte* input = source, output = destination)
+        {
+            var piece = new AeadMessage(_encrypts, nonce: null, 0, associatedData: null, 0, input, output, source.Length);
+            key.Engine.TransformPiece(key.Schedule, key.Table, key.Progress, position, piece);
+        }
+
         Length = position + source.Length;
     }
 

@@ -9,12 +9,14 @@ namespace AesX.Keys;
 /// it needs, and the second fills all of it. Threads that do so at once write the same bytes, and at worst
 /// make a later message fill it again.
 /// </summary>
+/// <remarks>
+/// The key's memory holds a <see cref="Header"/> on a cache line of its own, the table and the round keys. This struct has
+/// only two fields, because copying a larger one into its object is a slow step for a key that serves one message.
+/// </remarks>
 internal unsafe struct GcmKey(GcmEngine engine) : IKeyState
 {
     private readonly GcmEngine _engine = engine;
-    private KeySchedule _schedule;
-    private byte* _table;
-    private TableFill* _fill;
+    private Header* _header;
 
     private enum TableFill
     {
@@ -25,36 +27,43 @@ internal unsafe struct GcmKey(GcmEngine engine) : IKeyState
 
     public readonly string Backend => _engine.Name;
 
+    public readonly ref readonly KeySchedule Schedule => ref _header->Schedule;
+
+    public readonly byte* Table => (byte*)_header + Bytes.CacheLine;
+
     public readonly int GetSize(int keySize) =>
-        _engine.TableSize + _engine.Cipher.GetScheduleSize(keySize, KeyUse.Encryption) + sizeof(TableFill);
+        Bytes.CacheLine + _engine.TableSize + _engine.Cipher.GetScheduleSize(keySize, KeyUse.Encryption);
 
     public void Expand(ReadOnlySpan<byte> key, byte* memory)
     {
-        _table = memory;
-        _schedule = _engine.Cipher.Expand(key, KeyUse.Encryption, memory + _engine.TableSize);
-        _fill = (TableFill*)(memory + GetSize(key.Length)) - 1;
-        *_fill = TableFill.Empty;
+        _header = (Header*)memory;
+        _header->Fill = TableFill.Empty;
+        _engine.Store(key, Table + _engine.TableSize, out _header->Schedule);
     }
 
+    /// <summary>Comes before each message. It completes the round keys, and the table as far as that message needs.</summary>
     [MethodImpl(Jit.Inline)]
-    public readonly void Transform(in AeadMessage message, byte* tag)
+    public readonly void Prepare(int length, int associatedLength, int nonceLength)
     {
-        if (Volatile.Read(ref *(int*)_fill) != (int)TableFill.Full)
+        if (_header->Fill != TableFill.Full)
         {
-            FillTable(message);
+            // An unusual nonce is hashed too, by itself. Each hash ends with a block of lengths.
+            int blocks = BlockSizes.CountPadded(associatedLength) + BlockSizes.CountPadded(length);
+            FillTable(Math.Max(blocks, BlockSizes.CountPadded(nonceLength)) + 1);
         }
-
-        _engine.Transform(_schedule, _table, message, tag);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private readonly void FillTable(in AeadMessage message)
+    private readonly void FillTable(int needed)
     {
-        bool isFirst = *_fill == TableFill.Empty;
+        bool isFirst = _header->Fill == TableFill.Empty;
+        _engine.Prepare(_header->Schedule, Table, isFirst ? needed : int.MaxValue);
+        _header->Fill = isFirst ? TableFill.Partial : TableFill.Full;
+    }
 
-        // An unusual nonce is hashed too.
-        int needed = Math.Max(message.HashedBlocks, BlockSizes.CountPadded(message.Nonce.Length) + 1);
-        _engine.PrepareHash(_schedule, _table, isFirst ? needed : int.MaxValue);
-        Volatile.Write(ref *(int*)_fill, (int)(isFirst ? TableFill.Partial : TableFill.Full));
+    private struct Header
+    {
+        public KeySchedule Schedule;
+        public volatile TableFill Fill;
     }
 }

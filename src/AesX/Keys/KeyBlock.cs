@@ -28,7 +28,7 @@ internal sealed unsafe class KeyBlock : CriticalFinalizerObject
     {
         _capacity = capacity;
         _whileReachable = GCHandle.Alloc(this, GCHandleType.Weak);
-        _allocation = NativeMemory.Alloc((nuint)(capacity + Bytes.CacheLine));
+        _allocation = NativeMemory.Alloc((nuint)(Bytes.RoundUp(capacity) + Bytes.CacheLine));
     }
 
     ~KeyBlock()
@@ -68,7 +68,7 @@ internal sealed unsafe class KeyBlock : CriticalFinalizerObject
     public void ClearAndRelease(int size)
     {
         Debug.Assert(_owner is not null && size <= _capacity, "The block was taken for this size.");
-        Bytes.Clear(Start, size);
+        Bytes.ClearLines(Start, Bytes.RoundUp(size));
         if (_whileReachable.Target is null)
         {
             // The owner stays, so that the finalizer does not free the block again.

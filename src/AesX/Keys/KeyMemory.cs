@@ -26,7 +26,6 @@ internal abstract unsafe class KeyMemory : IDisposable
     // Always odd, so that it is not zero even after it wraps. Of two keys with one ticket, one may wait for its finalizer.
     private static int s_lastTicket = 1;
 
-    private readonly SeatTable _sharedSeats = SeatTable.First;
     private readonly int _size;
     private KeyBlock? _block;
     private int _ownSeat;
@@ -62,7 +61,7 @@ internal abstract unsafe class KeyMemory : IDisposable
     protected ref int TakeSeat(object owner)
     {
         int ticket = _ticket;
-        ref int seat = ref ticket == 0 ? ref _ownSeat : ref _sharedSeats.GetThreadsSeat();
+        ref int seat = ref ticket == 0 ? ref _ownSeat : ref SeatTable.First.GetThreadsSeat();
         if (Interlocked.CompareExchange(ref seat, ticket | Taken, 0) != 0)
         {
             seat = ref TakeAnotherSeat();
@@ -94,7 +93,7 @@ internal abstract unsafe class KeyMemory : IDisposable
             Interlocked.CompareExchange(ref _ticket, Interlocked.Add(ref s_lastTicket, 2), 0);
         }
 
-        return ref _sharedSeats.TakeAny(_ticket);
+        return ref SeatTable.First.TakeAny(_ticket);
     }
 
     [DoesNotReturn]
@@ -108,7 +107,7 @@ internal abstract unsafe class KeyMemory : IDisposable
     private bool TryClear()
     {
         Interlocked.MemoryBarrier();
-        if (Volatile.Read(ref _ownSeat) != 0 || (_ticket is not 0 and int ticket && _sharedSeats.Holds(ticket)))
+        if (Volatile.Read(ref _ownSeat) != 0 || (_ticket is not 0 and int ticket && SeatTable.First.Holds(ticket)))
         {
             return false;
         }

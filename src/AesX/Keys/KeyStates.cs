@@ -123,8 +123,8 @@ internal unsafe struct IncrementalGcmKey(GcmEngine engine) : IKeyState
     public void Expand(ReadOnlySpan<byte> key, byte* memory)
     {
         Table = memory;
-        Schedule = Engine.Cipher.Expand(key, KeyUse.Encryption, memory + Engine.TableSize);
+        Engine.Store(key, memory + Engine.TableSize, out Schedule);
         Progress = (GcmProgress*)(memory + GetSize(key.Length)) - 1;
-        Engine.PrepareHash(Schedule, Table, int.MaxValue);
+        Engine.Prepare(Schedule, Table, int.MaxValue);
     }
 }

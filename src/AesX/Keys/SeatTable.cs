@@ -53,13 +53,13 @@ internal sealed unsafe class SeatTable
         return Volatile.Read(ref _next)?.Holds(ticket) == true;
     }
 
-    // A hash of the stack's address tells threads apart, and costs less than a thread-static field.
+    // A hash of the stack's address tells threads apart, and costs less than a thread-static field. The address is a
+    // parameter's, because the program that this is inlined into would zero a local: see AeadMessage for the harm.
     [MethodImpl(Jit.Inline)]
-    private static int GetThreadsIndex()
+    private static int GetThreadsIndex(byte onStack = 0)
     {
         const uint GoldenRatio = 0x9E3779B9;
         const int BitsWithinAStack = 16;
-        byte onStack;
         return (int)((uint)((nuint)(&onStack) >> BitsWithinAStack) * GoldenRatio >> (32 - IndexBits));
     }
 

@@ -34,21 +34,19 @@ internal static unsafe class Ccm<TKernel>
     [MethodImpl(Jit.Root)]
     public static void Transform(in KeySchedule keys, in AeadMessage message, int tagSize, byte* tag)
     {
-        Debug.Assert(message.Source.Length <= Ccm.GetLongestMessage(message.Nonce.Length), "The length has been checked.");
+        Debug.Assert(message.Length <= Ccm.GetLongestMessage(message.Nonce.Length), "The length has been checked.");
         Work work;
         Start(message, tagSize, &work);
         TKernel.Encrypt(keys, (byte*)&work.Chain, (byte*)&work.Chain, 2);
         AbsorbAssociatedData(keys, message.AssociatedData, &work.Chain);
-        fixed (byte* source = message.Source, destination = message.Destination)
+        byte* source = message.Input, destination = message.Output;
+        int whole = message.Length & -Block, tail = message.Length - whole;
+        byte* counter = (byte*)&work.Counter;
+        CbcMac<TKernel>.AbsorbWithCtr(
+            keys, keys, new(message.Encrypts, (byte*)&work.Chain, counter, source, destination, whole));
+        if (tail > 0)
         {
-            int whole = message.Source.Length & -Block, tail = message.Source.Length - whole;
-            byte* counter = (byte*)&work.Counter;
-            CbcMac<TKernel>.AbsorbWithCtr(
-                keys, keys, new(message.Encrypts, (byte*)&work.Chain, counter, source, destination, whole));
-            if (tail > 0)
-            {
-                TransformTail(keys, message.Encrypts, &work, source + whole, destination + whole, tail);
-            }
+            TransformTail(keys, message.Encrypts, &work, source + whole, destination + whole, tail);
         }
 
         (work.Chain ^ work.Mask).Store(tag);
@@ -65,7 +63,7 @@ internal static unsafe class Ccm<TKernel>
         ulong low = (nonce[0] << 8) | (uint)(Ccm.GetCountSize(message.Nonce.Length) - 1);
         ulong high = (nonce[1] << 8) | (nonce[0] >> 56);
         uint flags = (message.AssociatedData.IsEmpty ? 0u : 0x40) | ((uint)(tagSize - 2) / 2 << 3);
-        ulong length = BinaryPrimitives.ReverseEndianness((ulong)message.Source.Length);
+        ulong length = BinaryPrimitives.ReverseEndianness((ulong)message.Length);
         work->Chain = Vector128.Create(low | flags, high | length).AsByte();
         work->Mask = Vector128.Create(low, high).AsByte();
         work->Counter = Vector128.Create(low, high | (1UL << 56)).AsByte();

@@ -9,7 +9,7 @@ namespace AesX.Modes;
 [UsedByPackages]
 internal static class Gcm
 {
-    public const int UsualNonceSize = 12;
+    public const int UsualNonceSize = GcmBlocks.NonceSize;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -39,21 +39,33 @@ internal static unsafe class Gcm<TKernel, TGhash, TStitched>
         Bytes.ClearBlock(&hashKey);
     }
 
-    /// <summary>Writes the output and the whole tag. Checking that is left to the caller.</summary>
+    /// <summary>
+    /// Writes the output and the whole tag, for a message that has no <see cref="WholeGcmKernel"/>. Checking the tag is
+    /// left to the caller.
+    /// </summary>
     [MethodImpl(Jit.Inline)]
     public static void Transform(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
     {
         Debug.Assert(!message.Nonce.IsEmpty, "The nonce has been checked.");
+        TransformInSteps(keys, table, message, tag);
         if (message.Nonce.Length != Gcm.UsualNonceSize)
         {
             // A counter made by hashing the nonce gives the hash key away.
-            TransformInSteps(keys, table, message, tag);
             Bytes.ClearFinishedFrames();
         }
-        else if (!TStitched.TryGcm(keys, table, message, tag))
+    }
+
+    /// <summary>For a 12-byte nonce. If no stitched kernel takes the message whole, it writes nothing.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static bool TryTransformWhole(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
+    {
+        WholeGcmKernel kernel = TStitched.FindWholeGcm(message.Encrypts, message.Length, message.AssociatedData.Length);
+        if (kernel.Exists)
         {
-            TransformInSteps(keys, table, message, tag);
+            kernel.Run(keys, table, message, tag);
         }
+
+        return kernel.Exists;
     }
 
     /// <summary>For a message that no stitched kernel takes whole.</summary>
@@ -63,40 +75,38 @@ internal static unsafe class Gcm<TKernel, TGhash, TStitched>
         GcmWork work = default;
         byte* state = (byte*)&work.Hash;
         SetFirstCounter(table, message.Nonce, &work);
-        work.Lengths = GcmBlocks.Lengths((uint)message.AssociatedData.Length, (uint)message.Source.Length);
+        work.Lengths = GcmBlocks.Lengths((uint)message.AssociatedData.Length, (uint)message.Length);
         PaddedHash<TGhash, GhashOrder>.Update(table, state, message.AssociatedData);
-        fixed (byte* source = message.Source, destination = message.Destination)
+        byte* source = message.Input, destination = message.Output;
+        int length = message.Length;
+        var run = new HashedRun(message.Encrypts, table, state, SetCounter(&work, 0), source, destination, length);
+        (int done, int hashed) = TStitched.Ctr32AndHash(keys, run);
+        for (; length - done > Scratch.Size; done = hashed = done + Scratch.Size)
         {
-            int length = message.Source.Length;
-            var run = new HashedRun(message.Encrypts, table, state, SetCounter(&work, 0), source, destination, length);
-            (int done, int hashed) = TStitched.Ctr32AndHash(keys, run);
-            for (; length - done > Scratch.Size; done = hashed = done + Scratch.Size)
-            {
-                // Piece by piece, so that the second pass finds its data in the first-level cache.
-                TransformPiece(keys, run, &work, done, hashed, Scratch.Size);
-            }
+            // Piece by piece, so that the second pass finds its data in the first-level cache.
+            TransformPiece(keys, run, &work, done, hashed, Scratch.Size);
+        }
 
-            if (!message.Encrypts)
-            {
-                PaddedHash<TGhash, GhashOrder>.Finish(table, state, source + hashed, length - hashed, &work.Lengths);
-            }
+        if (!message.Encrypts)
+        {
+            PaddedHash<TGhash, GhashOrder>.Finish(table, state, source + hashed, length - hashed, &work.Lengths);
+        }
 
-            // The tag starts as its mask, which is the encryption of the first counter.
-            if (TKernel.TryCtr32(keys, SetCounter(&work, done), source + done, destination + done, length - done))
-            {
-                // Through CTR, so that a short-lived process need not compile the ECB loop too.
-                Vector128<byte>.Zero.Store(tag);
-                Ctr<TKernel>.Transform32(keys, (byte*)&work.FirstCounter, tag, tag, Block);
-            }
-            else
-            {
-                TransformRestWithMask(keys, run, &work, done, mask: tag);
-            }
+        // The tag starts as its mask, which is the encryption of the first counter.
+        if (TKernel.TryCtr32(keys, SetCounter(&work, done), source + done, destination + done, length - done))
+        {
+            // Through CTR, so that a short-lived process need not compile the ECB loop too.
+            Vector128<byte>.Zero.Store(tag);
+            Ctr<TKernel>.Transform32(keys, (byte*)&work.FirstCounter, tag, tag, Block);
+        }
+        else
+        {
+            TransformRestWithMask(keys, run, &work, done, mask: tag);
+        }
 
-            if (message.Encrypts)
-            {
-                PaddedHash<TGhash, GhashOrder>.Finish(table, state, destination + hashed, length - hashed, &work.Lengths);
-            }
+        if (message.Encrypts)
+        {
+            PaddedHash<TGhash, GhashOrder>.Finish(table, state, destination + hashed, length - hashed, &work.Lengths);
         }
 
         (Vector128.Load(tag) ^ work.Hash).Store(tag);

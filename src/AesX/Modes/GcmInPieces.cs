@@ -42,29 +42,27 @@ internal static unsafe class GcmInPieces<TKernel, TGhash, TStitched>
     {
         byte* hash = (byte*)&progress->Work.Hash, counter = (byte*)&progress->Work.FirstCounter;
         byte* partial = (byte*)&progress->Partial;
-        int used = (int)(position & (Block - 1)), head = Math.Min(piece.Source.Length, -used & (Block - 1));
-        int whole = (piece.Source.Length - head) & -Block, tail = piece.Source.Length - head - whole;
-        fixed (byte* source = piece.Source, destination = piece.Destination)
+        int used = (int)(position & (Block - 1)), head = Math.Min(piece.Length, -used & (Block - 1));
+        int whole = (piece.Length - head) & -Block, tail = piece.Length - head - whole;
+        byte* source = piece.Input, destination = piece.Output;
+        TransformBytes(piece.Encrypts, partial + used, source, destination, head);
+        if (used + head == Block)
         {
-            TransformBytes(piece.Encrypts, partial + used, source, destination, head);
-            if (used + head == Block)
-            {
-                TGhash.Update<GhashOrder>(table, hash, partial, 1);
-            }
+            TGhash.Update<GhashOrder>(table, hash, partial, 1);
+        }
 
-            if (whole > 0)
-            {
-                Gcm<TKernel, TGhash, TStitched>.TransformAndHash(
-                    keys, table, &progress->Work, piece.Encrypts, source + head, destination + head, whole);
-                Counter.AddToLow32(counter, whole / Block);
-            }
+        if (whole > 0)
+        {
+            Gcm<TKernel, TGhash, TStitched>.TransformAndHash(
+                keys, table, &progress->Work, piece.Encrypts, source + head, destination + head, whole);
+            Counter.AddToLow32(counter, whole / Block);
+        }
 
-            if (tail > 0)
-            {
-                Counter.AddToLow32(counter, 1);
-                TKernel.Encrypt(keys, counter, partial, 1);
-                TransformBytes(piece.Encrypts, partial, source + head + whole, destination + head + whole, tail);
-            }
+        if (tail > 0)
+        {
+            Counter.AddToLow32(counter, 1);
+            TKernel.Encrypt(keys, counter, partial, 1);
+            TransformBytes(piece.Encrypts, partial, source + head + whole, destination + head + whole, tail);
         }
     }
 

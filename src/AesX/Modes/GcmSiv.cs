@@ -14,17 +14,22 @@ internal static unsafe class GcmSiv<TKernel, TGhash, TStitched>
 {
     private const int Block = BlockSizes.Aes, LongestKey = 32;
 
+    /// <summary>Smaller pieces lose more at the start and end of each loop than they gain from the cache.</summary>
+    private const int PieceSize = 16 * 1024;
+
     /// <summary>Each block of the derivation gives only half a block of key.</summary>
     private const int DerivationSize = 2 * (Block + LongestKey);
 
-    /// <summary>Writes the output and the tag that it should have. Checking that is left to the caller.</summary>
+    /// <summary>
+    /// Writes the output and the tag that it should have. Checking that is left to the caller. In decryption,
+    /// <paramref name="tag"/> holds the received one at first, because the key stream depends on it.
+    /// </summary>
     [MethodImpl(Jit.Root)]
     public static void Transform(in KeySchedule masterKeys, in AeadMessage message, byte* tag)
     {
         Debug.Assert(message.Nonce.Length == Gcm.UsualNonceSize, "The nonce has been checked.");
-        Debug.Assert(message.Encrypts || message.ReceivedTag.Length == Block, "The tag has been checked.");
         int keySize = masterKeys.Rounds == 10 ? Block : LongestKey;
-        KeyUse use = TKernel.GetUseForOneMessage(message.Source.Length);
+        KeyUse use = TKernel.GetUseForOneMessage(message.Length);
         int scheduleSize = KeyExpansion<TKernel>.GetSize(keySize, use);
         byte* memory = stackalloc byte[Bytes.CacheLine + TGhash.TableSize + scheduleSize + DerivationSize];
         byte* table = Bytes.AlignUp(memory), schedule = table + TGhash.TableSize, derived = schedule + scheduleSize;
@@ -70,21 +75,21 @@ internal static unsafe class GcmSiv<TKernel, TGhash, TStitched>
     private static void TransformInSteps(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
     {
         Work work = default;
-        byte* state = (byte*)&work.Hash;
+        byte* state = (byte*)&work.Hash, counter = (byte*)&work.Counter;
         PaddedHash<TGhash, PolyvalOrder>.Update(table, state, message.AssociatedData);
         if (message.Encrypts)
         {
-            PaddedHash<TGhash, PolyvalOrder>.Update(table, state, message.Source);
+            PaddedHash<TGhash, PolyvalOrder>.Update(table, state, new(message.Input, message.Length));
         }
         else
         {
-            // Piece by piece, so that the hash finds its data in the first-level cache.
-            work.Counter = GcmBlocks.SivCounter(Vector128.Create(message.ReceivedTag)).AsUInt32();
-            for (int done = 0, piece; done < message.Source.Length; done += piece)
+            // Piece by piece, so that the hash finds its data in a near cache.
+            work.Counter = GcmBlocks.SivCounter(Vector128.Load(tag)).AsUInt32();
+            for (int done = 0, piece; done < message.Length; done += piece)
             {
-                piece = Math.Min(message.Source.Length - done, Scratch.Size);
-                AddKeyStream(keys, &work.Counter, message.Source.Slice(done, piece), message.Destination[done..]);
-                PaddedHash<TGhash, PolyvalOrder>.Update(table, state, message.Destination.Slice(done, piece));
+                piece = Math.Min(message.Length - done, PieceSize);
+                LittleEndianCtr<TKernel>.Transform32(keys, counter, message.Input + done, message.Output + done, piece);
+                PaddedHash<TGhash, PolyvalOrder>.Update(table, state, new(message.Output + done, piece));
                 work.Counter += Vector128.CreateScalar((uint)piece / Block);
             }
         }
@@ -96,20 +101,10 @@ internal static unsafe class GcmSiv<TKernel, TGhash, TStitched>
         if (message.Encrypts)
         {
             work.Counter = GcmBlocks.SivCounter(Vector128.Load(tag)).AsUInt32();
-            AddKeyStream(keys, &work.Counter, message.Source, message.Destination);
+            LittleEndianCtr<TKernel>.Transform32(keys, counter, message.Input, message.Output, message.Length);
         }
 
         Bytes.Clear(&work, sizeof(Work));
-    }
-
-    [MethodImpl(Jit.Inline)]
-    private static void AddKeyStream(
-        in KeySchedule keys, Vector128<uint>* counter, ReadOnlySpan<byte> input, Span<byte> output)
-    {
-        fixed (byte* source = input, destination = output)
-        {
-            LittleEndianCtr<TKernel>.Transform32(keys, (byte*)counter, source, destination, input.Length);
-        }
     }
 
     [StructLayout(LayoutKind.Sequential)]

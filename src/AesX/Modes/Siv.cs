@@ -52,35 +52,36 @@ internal static unsafe class Siv<TKernel>
         state->Mac.Chain = default;
     }
 
-    /// <summary>Writes the output and the tag that it should have. Checking that is left to the caller.</summary>
+    /// <summary>
+    /// Writes the output and the tag that it should have. Checking that is left to the caller. In decryption,
+    /// <paramref name="tag"/> holds the received one at first, because the key stream depends on it.
+    /// </summary>
     [MethodImpl(Jit.Root)]
     public static void Transform(
         in KeySchedule macKeys, in KeySchedule ctrKeys, SivState* state, in AeadMessage message, byte* tag)
     {
         // The body is the whole blocks that the sum is not mixed into.
-        int length = message.Source.Length, body = Math.Max(0, length - Block) & -Block;
+        int length = message.Length, body = Math.Max(0, length - Block) & -Block;
         Vector128<byte> counter;
-        fixed (byte* source = message.Source, destination = message.Destination)
+        byte* source = message.Input, destination = message.Output;
+        if (message.Encrypts)
         {
-            if (message.Encrypts)
-            {
-                CbcMac<TKernel>.Absorb(macKeys, &state->Mac.Chain, source, body);
-                FinishTag(macKeys, state, source + body, length - body, tag);
-                counter = ToCounter(Vector128.Load(tag));
-                Ctr<TKernel>.Transform32(ctrKeys, (byte*)&counter, source, destination, length);
-                return;
-            }
-
-            counter = ToCounter(Vector128.Create(message.ReceivedTag));
-            if (body > 0)
-            {
-                var run = new CtrMacRun(encrypts: false, (byte*)&state->Mac.Chain, (byte*)&counter, source, destination, body);
-                CbcMac<TKernel>.AbsorbWithCtr(ctrKeys, macKeys, run);
-            }
-
-            Ctr<TKernel>.Transform32(ctrKeys, (byte*)&counter, source + body, destination + body, length - body);
-            FinishTag(macKeys, state, destination + body, length - body, tag);
+            CbcMac<TKernel>.Absorb(macKeys, &state->Mac.Chain, source, body);
+            FinishTag(macKeys, state, source + body, length - body, tag);
+            counter = ToCounter(Vector128.Load(tag));
+            Ctr<TKernel>.Transform32(ctrKeys, (byte*)&counter, source, destination, length);
+            return;
         }
+
+        counter = ToCounter(Vector128.Load(tag));
+        if (body > 0)
+        {
+            var run = new CtrMacRun(encrypts: false, (byte*)&state->Mac.Chain, (byte*)&counter, source, destination, body);
+            CbcMac<TKernel>.AbsorbWithCtr(ctrKeys, macKeys, run);
+        }
+
+        Ctr<TKernel>.Transform32(ctrKeys, (byte*)&counter, source + body, destination + body, length - body);
+        FinishTag(macKeys, state, destination + body, length - body, tag);
     }
 
     /// <summary>

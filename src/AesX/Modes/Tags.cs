@@ -13,6 +13,12 @@ namespace AesX.Modes;
 /// </summary>
 internal static unsafe class Tags
 {
+    /// <summary>A received tag, padded with zeros.</summary>
+    [MethodImpl(Jit.Inline)]
+    public static Vector128<byte> Load(ReadOnlySpan<byte> tag) => tag.Length == AeadMessage.FullTagSize
+        ? Vector128.LoadUnsafe(ref MemoryMarshal.GetReference(tag))
+        : PartialBlock.Load(ref MemoryMarshal.GetReference(tag), tag.Length);
+
     [MethodImpl(Jit.Inline)]
     public static void WriteAndClear(Vector128<byte>* computed, Span<byte> tag)
     {

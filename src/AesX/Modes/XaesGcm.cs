@@ -22,7 +22,7 @@ internal static unsafe class XaesGcm<TKernel, TGhash, TStitched>
     public static void Transform(in KeySchedule masterKeys, CmacState* cmac, in AeadMessage message, byte* tag)
     {
         Debug.Assert(message.Nonce.Length == XaesGcm.NonceSize, "The nonce has been checked.");
-        KeyUse use = TKernel.GetUseForOneMessage(message.Source.Length);
+        KeyUse use = TKernel.GetUseForOneMessage(message.Length);
         int scheduleSize = KeyExpansion<TKernel>.GetSize(XaesGcm.KeySize, use);
         int blocks = message.HashedBlocks;
         byte* memory = stackalloc byte[Bytes.CacheLine + TGhash.TableSize + scheduleSize];
@@ -38,10 +38,8 @@ internal static unsafe class XaesGcm<TKernel, TGhash, TStitched>
             DeriveKeyInSteps(masterKeys, keys, use, table, blocks);
         }
 
-        var inner = new AeadMessage(
-            message.Encrypts, message.Nonce[Gcm.UsualNonceSize..], message.AssociatedData, message.Source,
-            message.Destination, receivedTag: default);
-        if (TStitched.TryGcm(keys, table, inner, tag))
+        AeadMessage inner = message.SkipInNonce(Gcm.UsualNonceSize);
+        if (Gcm<TKernel, TGhash, TStitched>.TryTransformWhole(keys, table, inner, tag))
         {
             Bytes.ClearSpills();
         }

@@ -90,8 +90,12 @@ public class GcmSivContractTests
             BitConverter.GetBytes(first).CopyTo(tag, 0);
             byte[] counters = [.. Enumerable.Range(0, 313).SelectMany(index => BitConverter.GetBytes(first + (uint)index).Concat(tag[4..]))];
 
-            var message = new AeadMessage(encrypts: false, nonce, [], new byte[keyStream.Length], keyStream, tag);
-            engine.TransformSiv(lease.State.Master, message, computed);
+            tag.CopyTo(new Span<byte>(computed, 16));
+            fixed (byte* nonceStart = nonce, zeros = new byte[keyStream.Length], output = keyStream)
+            {
+                var message = new AeadMessage(encrypts: false, nonceStart, nonce.Length, null, 0, zeros, output, keyStream.Length);
+                engine.TransformSiv(lease.State.Master, message, computed);
+            }
 
             TestData.AssertSame(messageKey.EncryptEcb(counters, PaddingMode.None).AsSpan(0, keyStream.Length), keyStream);
         }

@@ -34,72 +34,55 @@ internal static unsafe class ShortGcm<TRounds, T, TOps, TDirection>
     /// </summary>
     private const int LongestHashedAmongRounds = 6 * Block;
 
+    /// <summary>The kernel for a message of up to eight blocks.</summary>
     [MethodImpl(Jit.Inline)]
-    public static void Run(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
+    public static WholeGcmKernel Find(int length) => BlockSizes.CountPadded(length) switch
     {
-        int blocks = BlockSizes.CountPadded(message.Source.Length);
-        Debug.Assert(blocks <= Batches.Width && keys.Rounds <= 14, "At most a batch is left, under a standard key.");
-        switch (blocks)
-        {
-            case 0:
-                Run<Blocks0>(keys, table, message, tag);
-                break;
-            case 1:
-                Run<Blocks1>(keys, table, message, tag);
-                break;
-            case 2:
-                Run<Blocks2>(keys, table, message, tag);
-                break;
-            case 3:
-                Run<Blocks3>(keys, table, message, tag);
-                break;
-            case 4:
-                Run<Blocks4>(keys, table, message, tag);
-                break;
-            case 5:
-                Run<Blocks5>(keys, table, message, tag);
-                break;
-            case 6:
-                Run<Blocks6>(keys, table, message, tag);
-                break;
-            case 7:
-                Run<Blocks7>(keys, table, message, tag);
-                break;
-            default:
-                Run<Blocks8>(keys, table, message, tag);
-                break;
-        }
-    }
+        0 => new(&Run<Blocks0>),
+        1 => new(&Run<Blocks1>),
+        2 => new(&Run<Blocks2>),
+        3 => new(&Run<Blocks3>),
+        4 => new(&Run<Blocks4>),
+        5 => new(&Run<Blocks5>),
+        6 => new(&Run<Blocks6>),
+        7 => new(&Run<Blocks7>),
+        _ => new(&Run<Blocks8>),
+    };
 
     [MethodImpl(Jit.Root)]
-    private static void Run<TBlocks>(in KeySchedule schedule, byte* table, in AeadMessage message, byte* tag)
+    private static void Run<TBlocks>(
+        in KeySchedule schedule, byte* table, ref byte source, ref byte destination, ref byte nonce, int length, byte* tag,
+        ref byte associatedData, int associatedLength)
         where TBlocks : unmanaged
     {
+        Debug.Assert(BlockSizes.CountPadded(length) == sizeof(TBlocks) / Block, "It is the kernel for this length.");
+        Debug.Assert(schedule.Rounds <= 14, "The key is a standard one.");
         var keys = (Vector128<byte>*)schedule.RoundKeys;
-        var pass = new Pass<TBlocks>(table, message);
-        pass.Hash.AddPadded(message.AssociatedData, blocksAfter: (sizeof(TBlocks) / Block) + 1);
+        var pass = new Pass<TBlocks>(table, ref source, ref destination, length, associatedLength);
+        pass.Hash.AddPadded(
+            MemoryMarshal.CreateReadOnlySpan(ref associatedData, associatedLength), blocksAfter: (sizeof(TBlocks) / Block) + 1);
         Vector128<byte> hash = default;
         if (typeof(TDirection) == typeof(Decryption) && sizeof(TBlocks) > LongestHashedAmongRounds)
         {
-            hash = pass.HashSource(message);
+            hash = pass.HashSource();
         }
 
         CounterBlocks<TRounds> stream = default;
-        stream.Begin(GcmBlocks.FirstCounter(message.Nonce), keys);
+        stream.Begin(GcmBlocks.FirstCounter(MemoryMarshal.CreateReadOnlySpan(ref nonce, GcmBlocks.NonceSize)), keys);
         stream.Start(keys);
         if (typeof(TDirection) == typeof(Decryption) && sizeof(TBlocks) <= LongestHashedAmongRounds)
         {
-            hash = pass.HashSource(message);
+            hash = pass.HashSource();
         }
 
         stream.Finish(keys, schedule.Rounds);
-        pass.WritePair(0 * Block, stream.B0, stream.B1, message);
-        pass.WritePair(2 * Block, stream.B2, stream.B3, message);
-        pass.WritePair(4 * Block, stream.B4, stream.B5, message);
-        pass.WritePair(6 * Block, stream.B6, stream.B7, message);
+        pass.WritePair(0 * Block, stream.B0, stream.B1);
+        pass.WritePair(2 * Block, stream.B2, stream.B3);
+        pass.WritePair(4 * Block, stream.B4, stream.B5);
+        pass.WritePair(6 * Block, stream.B6, stream.B7);
         if (typeof(TDirection) == typeof(Encryption))
         {
-            pass.HashLengthsIfAlone(message);
+            pass.HashLengthsIfAlone();
             hash = pass.Hash.Reduce();
         }
 
@@ -116,53 +99,55 @@ internal static unsafe class ShortGcm<TRounds, T, TOps, TDirection>
         public ShortHash<T, TOps, GhashOrder> Hash;
 
         private readonly ref byte _source, _destination;
+        private readonly int _length, _associatedLength;
 
         // In decryption, the source's last block, padded.
         private Vector128<byte> _last;
 
         [MethodImpl(Jit.Inline)]
-        public Pass(byte* table, in AeadMessage message)
+        public Pass(byte* table, ref byte source, ref byte destination, int length, int associatedLength)
         {
             Hash = new(table);
-            _source = ref MemoryMarshal.GetReference(message.Source);
-            _destination = ref MemoryMarshal.GetReference(message.Destination);
+            _source = ref source;
+            _destination = ref destination;
+            (_length, _associatedLength) = (length, associatedLength);
         }
 
         [MethodImpl(Jit.Inline)]
-        public void HashLengthsIfAlone(in AeadMessage message)
+        public void HashLengthsIfAlone()
         {
             if ((sizeof(TBlocks) & Block) == 0)
             {
-                Hash.Add(Lengths(message), place: 1);
+                Hash.Add(Lengths(), place: 1);
             }
         }
 
         [MethodImpl(Jit.Inline)]
-        public Vector128<byte> HashSource(in AeadMessage message)
+        public Vector128<byte> HashSource()
         {
-            LoadLast(message);
-            HashSourcePair(0 * Block, message);
-            HashSourcePair(2 * Block, message);
-            HashSourcePair(4 * Block, message);
-            HashSourcePair(6 * Block, message);
-            HashLengthsIfAlone(message);
+            LoadLast();
+            HashSourcePair(0 * Block);
+            HashSourcePair(2 * Block);
+            HashSourcePair(4 * Block);
+            HashSourcePair(6 * Block);
+            HashLengthsIfAlone();
             return Hash.Reduce();
         }
 
         [MethodImpl(Jit.Inline)]
-        private void LoadLast(in AeadMessage message)
+        private void LoadLast()
         {
             if (sizeof(TBlocks) >= Block)
             {
                 ref byte start = ref Unsafe.Add(ref _source, sizeof(TBlocks) - Block);
-                int tail = Tail(message);
+                int tail = Tail();
                 Vector128<byte> last = tail != 0 ? PartialBlock.Load(ref start, tail) : Vector128.LoadUnsafe(ref start);
                 _last = last;
             }
         }
 
         [MethodImpl(Jit.Inline)]
-        private void HashSourcePair(int start, in AeadMessage message)
+        private void HashSourcePair(int start)
         {
             if (start + (2 * Block) < sizeof(TBlocks))
             {
@@ -174,13 +159,13 @@ internal static unsafe class ShortGcm<TRounds, T, TOps, TDirection>
             }
             else if (start + Block == sizeof(TBlocks))
             {
-                Hash.AddPair(_last, Lengths(message), Place(start));
+                Hash.AddPair(_last, Lengths(), Place(start));
             }
         }
 
         /// <summary>Encryption hashes the pair too.</summary>
         [MethodImpl(Jit.Inline)]
-        public void WritePair(int start, Vector128<byte> firstStream, Vector128<byte> secondStream, in AeadMessage message)
+        public void WritePair(int start, Vector128<byte> firstStream, Vector128<byte> secondStream)
         {
             if (start + Block > sizeof(TBlocks))
             {
@@ -190,13 +175,13 @@ internal static unsafe class ShortGcm<TRounds, T, TOps, TDirection>
             Vector128<byte> first, second;
             if (start + Block == sizeof(TBlocks))
             {
-                (first, second) = (WriteLast(firstStream, message), Lengths(message));
+                (first, second) = (WriteLast(firstStream), Lengths());
             }
             else
             {
                 first = Write(start, firstStream);
                 second = start + (2 * Block) == sizeof(TBlocks)
-                    ? WriteLast(secondStream, message)
+                    ? WriteLast(secondStream)
                     : Write(start + Block, secondStream);
             }
 
@@ -210,11 +195,10 @@ internal static unsafe class ShortGcm<TRounds, T, TOps, TDirection>
         private static int Place(int start) => ((sizeof(TBlocks) - start) / Block) + 1;
 
         [MethodImpl(Jit.Inline)]
-        private static int Tail(in AeadMessage message) => message.Source.Length & (Block - 1);
+        private readonly int Tail() => _length & (Block - 1);
 
         [MethodImpl(Jit.Inline)]
-        private static Vector128<byte> Lengths(in AeadMessage message) =>
-            GcmBlocks.Lengths((uint)message.AssociatedData.Length, (uint)message.Source.Length);
+        private readonly Vector128<byte> Lengths() => GcmBlocks.Lengths((uint)_associatedLength, (uint)_length);
 
         [MethodImpl(Jit.Inline)]
         private readonly Vector128<byte> Write(int start, Vector128<byte> keyStream)
@@ -226,9 +210,9 @@ internal static unsafe class ShortGcm<TRounds, T, TOps, TDirection>
 
         /// <summary>Returns the output padded.</summary>
         [MethodImpl(Jit.Inline)]
-        private readonly Vector128<byte> WriteLast(Vector128<byte> keyStream, in AeadMessage message)
+        private readonly Vector128<byte> WriteLast(Vector128<byte> keyStream)
         {
-            int start = sizeof(TBlocks) - Block, tail = Tail(message);
+            int start = sizeof(TBlocks) - Block, tail = Tail();
             if (tail == 0)
             {
                 return Write(start, keyStream);

@@ -20,33 +20,31 @@ internal static unsafe class ShortGcmSiv<TRounds, T, TOps>
     public static void Transform(in KeySchedule schedule, byte* table, in AeadMessage message, byte* tag)
     {
         Vector128<byte>* keys = (Vector128<byte>*)schedule.RoundKeys, lastKey = keys + schedule.Rounds;
-        int length = message.Source.Length;
+        int length = message.Length;
         PlaintextHash plaintext;
         plaintext.Hash = new(table);
         plaintext.Place = BlockSizes.CountPadded(length) + 1;
         plaintext.Hash.AddPadded(message.AssociatedData, blocksAfter: (int)plaintext.Place);
         plaintext.Hash.Add(GcmBlocks.SivLengths(message), place: 1);
-        fixed (byte* source = message.Source, destination = message.Destination)
+        byte* source = message.Input, destination = message.Output;
+        if (message.Encrypts)
         {
-            if (message.Encrypts)
-            {
-                plaintext.Hash.AddPadded(message.Source, blocksAfter: 1);
-            }
-            else
-            {
-                var counter = new LittleEndianCtr32Flow(GcmBlocks.SivCounter(Vector128.Create(message.ReceivedTag)));
-                ShortCtr<TRounds, LittleEndianCtr32Flow, PlaintextHash>.Run(
-                    keys, lastKey, counter, ref plaintext, source, destination, length);
-            }
+            plaintext.Hash.AddPadded(new(source, length), blocksAfter: 1);
+        }
+        else
+        {
+            var counter = new LittleEndianCtr32Flow(GcmBlocks.SivCounter(Vector128.Load(tag)));
+            ShortCtr<TRounds, LittleEndianCtr32Flow, PlaintextHash>.Run(
+                keys, lastKey, counter, ref plaintext, source, destination, length);
+        }
 
-            Rounds<TRounds>.Run(GcmBlocks.SivTagInput(plaintext.Hash.Reduce(), message.Nonce), keys, lastKey).Store(tag);
-            if (message.Encrypts)
-            {
-                NoObserver nobody = default;
-                var counter = new LittleEndianCtr32Flow(GcmBlocks.SivCounter(Vector128.Load(tag)));
-                ShortCtr<TRounds, LittleEndianCtr32Flow, NoObserver>.Run(
-                    keys, lastKey, counter, ref nobody, source, destination, length);
-            }
+        Rounds<TRounds>.Run(GcmBlocks.SivTagInput(plaintext.Hash.Reduce(), message.Nonce), keys, lastKey).Store(tag);
+        if (message.Encrypts)
+        {
+            NoObserver nobody = default;
+            var counter = new LittleEndianCtr32Flow(GcmBlocks.SivCounter(Vector128.Load(tag)));
+            ShortCtr<TRounds, LittleEndianCtr32Flow, NoObserver>.Run(
+                keys, lastKey, counter, ref nobody, source, destination, length);
         }
     }
 

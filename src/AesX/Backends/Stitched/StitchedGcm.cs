@@ -24,8 +24,10 @@ internal readonly unsafe struct StitchedGcm<TRounds, T, TWide, TNarrow> : IStitc
 
     private const int BatchSize = Batches.Width * BlockSizes.Aes;
 
-    /// <summary>It gets the powers that a batch of data and the lengths leave over.</summary>
+    /// <summary>Associated data may use the powers of H that remain after eight data blocks and the length block.</summary>
     private const int LongestShortAssociatedData = (PowerTable<T>.FewestPowers - Batches.Width - 1) * BlockSizes.Aes;
+
+    public static bool SetsUpGcm256 => true;
 
     private static int GroupSize
     {
@@ -34,30 +36,23 @@ internal readonly unsafe struct StitchedGcm<TRounds, T, TWide, TNarrow> : IStitc
     }
 
     [MethodImpl(Jit.Inline)]
-    public static bool TryGcm(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
+    public static WholeGcmKernel FindWholeGcm(bool encrypts, int length, int associatedLength) =>
+        length > BatchSize || associatedLength > LongestShortAssociatedData ? default
+        : encrypts ? ShortGcm<TRounds, T, TNarrow, Encryption>.Find(length)
+        : ShortGcm<TRounds, T, TNarrow, Decryption>.Find(length);
+
+    [MethodImpl(Jit.Inline)]
+    public static void SetUpGcm256(byte* roundKeys, byte* table, int blocks)
     {
-        if (message.Source.Length > BatchSize || message.AssociatedData.Length > LongestShortAssociatedData)
-        {
-            return false;
-        }
-
-        if (message.Encrypts)
-        {
-            ShortGcm<TRounds, T, TNarrow, Encryption>.Run(keys, table, message, tag);
-        }
-        else
-        {
-            ShortGcm<TRounds, T, TNarrow, Decryption>.Run(keys, table, message, tag);
-        }
-
+        GcmKeySetup<TRounds, T, TWide, TNarrow>.Expand((Vector128<byte>*)roundKeys, table, blocks);
+        Bytes.ClearSpills();
         OldJit.ClearStructs();
-        return true;
     }
 
     [MethodImpl(Jit.Inline)]
     public static bool TryDeriveGcmKey(in KeySchedule masterKeys, byte* roundKeys, byte* table, int blocks)
     {
-        DerivedGcmKey<TRounds, T, TWide, TNarrow>.Derive(masterKeys, (Vector128<byte>*)roundKeys, table, blocks);
+        GcmKeySetup<TRounds, T, TWide, TNarrow>.Derive(masterKeys, (Vector128<byte>*)roundKeys, table, blocks);
         return true;
     }
 

@@ -19,6 +19,8 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel
     /// <summary>What one reduction can take.</summary>
     private const int LongestAssociatedData = PowerTable<T>.FewestPowers * BlockSizes.Aes;
 
+    public static bool SetsUpGcm256 => true;
+
     /// <summary>Up to here, the call of a routine costs more than its width saves.</summary>
     private static int LongestShortMessage
     {
@@ -46,21 +48,15 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel
     }
 
     [MethodImpl(Jit.Inline)]
-    public static bool TryGcm(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
-    {
-        if (message.Source.Length <= LongestShortMessage || !VaesKernel<T, TWide>.IsReady)
-        {
-            return StitchedGcm<AesNiEncrypt, T, TWide, Pclmul128>.TryGcm(keys, table, message, tag);
-        }
+    public static WholeGcmKernel FindWholeGcm(bool encrypts, int length, int associatedLength) =>
+        length <= LongestShortMessage || !VaesKernel<T, TWide>.IsReady
+            ? StitchedGcm<AesNiEncrypt, T, TWide, Pclmul128>.FindWholeGcm(encrypts, length, associatedLength)
+            : length > RoutineCall.LongestCall || associatedLength > LongestAssociatedData ? default
+            : encrypts ? new(&RunWhole<Encryption>) : new(&RunWhole<Decryption>);
 
-        if (message.Source.Length > RoutineCall.LongestCall || message.AssociatedData.Length > LongestAssociatedData)
-        {
-            return false;
-        }
-
-        RunWhole(keys, table, message, tag);
-        return true;
-    }
+    [MethodImpl(Jit.Inline)]
+    public static void SetUpGcm256(byte* roundKeys, byte* table, int blocks) =>
+        StitchedGcm<AesNiEncrypt, T, TWide, Pclmul128>.SetUpGcm256(roundKeys, table, blocks);
 
     [MethodImpl(Jit.Inline)]
     public static bool TryDeriveGcmKey(in KeySchedule masterKeys, byte* roundKeys, byte* table, int blocks) =>
@@ -71,27 +67,28 @@ internal readonly unsafe struct VaesGcm<T, TWide> : IStitchedKernel
         StitchedGcm<AesNiEncrypt, T, TWide, Pclmul128>.TryGcmSiv(keys, table, message, tag);
 
     [MethodImpl(Jit.Root)]
-    private static void RunWhole(in KeySchedule keys, byte* table, in AeadMessage message, byte* tag)
+    private static void RunWhole<TDirection>(
+        in KeySchedule keys, byte* table, ref byte input, ref byte output, ref byte nonce, int length, byte* tag,
+        ref byte associatedData, int associatedLength)
     {
-        Vector128<byte>.Zero.Store(tag);
-        if (!message.AssociatedData.IsEmpty)
+        fixed (byte* source = &input, destination = &output)
         {
-            HashAssociatedData(table, message.AssociatedData, tag);
-        }
+            Vector128<byte>.Zero.Store(tag);
+            if (associatedLength > 0)
+            {
+                HashAssociatedData(table, MemoryMarshal.CreateReadOnlySpan(ref associatedData, associatedLength), tag);
+            }
 
-        int length = message.Source.Length;
-        Routine routine = message.Encrypts ? Routine.EncryptWholeGcm : Routine.DecryptWholeGcm;
-        fixed (byte* source = &MemoryMarshal.GetReference(message.Source))
-        fixed (byte* destination = &MemoryMarshal.GetReference(message.Destination))
-        {
+            bool encrypts = typeof(TDirection) == typeof(Encryption);
+            Routine routine = encrypts ? Routine.EncryptWholeGcm : Routine.DecryptWholeGcm;
             RoutineCall.Describe(
                 out RoutineCall call, keys.RoundKeys, keys.Rounds * BlockSizes.Aes, chain: null, source, destination);
-            call.FirstCounter = GcmBlocks.FirstCounter(message.Nonce);
+            call.FirstCounter = GcmBlocks.FirstCounter(MemoryMarshal.CreateReadOnlySpan(ref nonce, GcmBlocks.NonceSize));
             call.Chain = (byte*)&call.FirstCounter;
-            call.Lengths = Vector128.Create(8UL * (uint)length, 8UL * (uint)message.AssociatedData.Length);
+            call.Lengths = Vector128.Create(8UL * (uint)length, 8UL * (uint)associatedLength);
             call.Table = table;
             call.Hash = tag;
-            call.Hashed = message.Encrypts ? destination : source;
+            call.Hashed = encrypts ? destination : source;
             if (sizeof(T) == Vector512<byte>.Count)
             {
                 RoutineCall.RunOnce(VaesKernel<T, TWide>.Code, routine, &call, length);
