@@ -96,6 +96,25 @@ public class AeadCipherTests
         Assert.Throws<ArgumentException>("nonce", () => xaes.EncryptJoined(new byte[12], [], []));
     }
 
+    // The pauses end the batches, so they are drawn at every size, and shared by nonces of every length.
+    [Fact]
+    public void NoncesOfMixedLengthsNeverShareRandomBytes()
+    {
+        List<string> parts = [];
+        for (int index = 0; index < 30_000; index++)
+        {
+            byte[] nonce = new byte[(index % 3) switch { 0 => 12, 1 => 24, _ => 13 }];
+            Keys.RandomNonces.Fill(nonce);
+            parts.AddRange([Convert.ToHexString(nonce[..6]), Convert.ToHexString(nonce[^6..])]);
+            if (index % 5000 == 0)
+            {
+                Thread.Sleep(2);
+            }
+        }
+
+        Assert.InRange(parts.Count - parts.Distinct().Count(), 0, 1);
+    }
+
     [Theory]
     [MemberData(nameof(Ciphers))]
     public void ThreadsShareAKeyAndNeverANonce(string name)

@@ -25,6 +25,22 @@ public class NewKeyTests
         }
     }
 
+    // A 256-bit key is expanded only when its first message comes, so the caller's copy must no longer matter by then.
+    [Theory]
+    [MemberData(nameof(GcmBackends.All), MemberType = typeof(GcmBackends))]
+    public void AFirstMessageMayBeADecryptionAfterTheKeyWasCleared(string backend)
+    {
+        foreach (int length in (int[])[0, 16, 17, 48, 128, 129, 1200])
+        {
+            byte[] key = TestData.Random(32, seed: length), nonce = Data[..12];
+            byte[] message = ReferenceAeads.Gcm(key, nonce, Data[..length], []);
+            using var cipher = new GcmCipher(GcmBackends.Named(backend), key, 16);
+            Array.Clear(key);
+
+            TestData.AssertSame(Data.AsSpan(..length), cipher.DecryptJoined(nonce, message, []));
+        }
+    }
+
     [Theory]
     [MemberData(nameof(GcmBackends.All), MemberType = typeof(GcmBackends))]
     public void XaesIsRightPastTheShortKernels(string backend)

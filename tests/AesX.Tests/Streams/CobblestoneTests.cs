@@ -43,6 +43,41 @@ public class CobblestoneTests : MessageContract
         TestData.AssertSame(plaintext, Cobblestone.Decrypt(key, Pyca("Encryptor", plaintext), context));
     }
 
+    // On one thread a MemoryStream hands over its own array, which is a way that no other source takes.
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public async Task AMemoryStreamIsEncryptedFromItsPositionToItsEnd(bool isAsync)
+    {
+        byte[] array = TestData.Random(200_000, seed: 3), before = [.. array];
+        foreach (int length in (int[])[0, 1, 16_384, 65_536, 65_537, 150_000])
+        {
+            MemoryStream source = new(array, index: 5, count: 7 + length) { Position = 7 }, destination = new();
+
+            await EncryptAsync(isAsync, source, destination, threads: 1, progress: null, TestContext.Current.CancellationToken);
+
+            TestData.AssertSame(before.AsSpan(12, length), Decrypt(destination.ToArray()));
+            Assert.Equal(source.Length, source.Position);
+        }
+
+        Assert.Equal(before, array);
+    }
+
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public async Task CancellingStopsAMemoryStreamPartWayAndLeavesNothingThatOpens(bool isAsync)
+    {
+        using var cancellation = new CancellationTokenSource();
+        var destination = new CancellingStream(cancellation, afterBytes: 1000);
+
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => EncryptAsync(
+            isAsync, new MemoryStream(new byte[1 << 20]), destination, threads: 1, progress: null, cancellation.Token));
+
+        Assert.InRange(destination.Length, 1000, 1 << 19);
+        Assert.Throws<AuthenticationTagMismatchException>(() => Decrypt(destination.ToArray()));
+    }
+
     [Fact]
     public void AnyChangeToASmallMessageOrItsKeyOrContextFails()
     {
@@ -179,4 +214,17 @@ public class CobblestoneTests : MessageContract
 
     protected override void AssertDamage(Exception exception, long offset) =>
         Assert.EndsWith($"offset {offset}.", Assert.IsType<AuthenticationTagMismatchException>(exception).Message);
+
+    // Every write to a subclass of MemoryStream comes through this overload.
+    private sealed class CancellingStream(CancellationTokenSource cancellation, int afterBytes) : MemoryStream
+    {
+        public override void Write(byte[] buffer, int offset, int count)
+        {
+            base.Write(buffer, offset, count);
+            if (Length > afterBytes)
+            {
+                cancellation.Cancel();
+            }
+        }
+    }
 }

@@ -26,6 +26,11 @@ internal static unsafe class Powers<T, TWide, TNarrow>
         Vector128<ulong> second = ProductSum<Vector128<ulong>, TNarrow>.Square(first);
         Store<Vector128<ulong>, TNarrow>(first, end - Block);
         Store<Vector128<ulong>, TNarrow>(second, end - (2 * Block));
+        if (blocks <= 2)
+        {
+            return;
+        }
+
         Store<Vector128<ulong>, TNarrow>(ProductSum<Vector128<ulong>, TNarrow>.Square(second), end - (4 * Block));
         Store<Vector128<ulong>, TNarrow>(ProductSum<Vector128<ulong>, TNarrow>.Multiply(second, first), end - (3 * Block));
         if (blocks > 4)
