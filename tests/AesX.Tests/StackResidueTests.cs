@@ -138,6 +138,21 @@ public unsafe class StackResidueTests
     }
 
     [Fact]
+    public void ANewRandomKeyIsNotLeft()
+    {
+        byte[] key = new byte[32], stack = new byte[SearchedDepth];
+
+        // The first call compiles, and a signal would add the registers to the stack. So one clean run is enough.
+        Assert.Contains(Enumerable.Range(0, 4), _ =>
+        {
+            TakeStack(stack);
+            SystemRandom.Fill(key);
+            TakeStack(stack);
+            return key.Chunk(16).All(half => stack.AsSpan().IndexOf(half) < 0);
+        });
+    }
+
+    [Fact]
     public void TheSearchFindsWhatIsLeft() => Assert.ThrowsAny<Xunit.Sdk.XunitException>(() => AssertLeavesNone(Key, () =>
     {
         Span<byte> left = stackalloc byte[1024];

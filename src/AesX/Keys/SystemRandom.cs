@@ -4,6 +4,7 @@
 // are added by XOR, which leaves the result as good as the better of the two.
 
 using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using AesX.Backends;
@@ -35,11 +36,13 @@ internal static unsafe partial class SystemRandom
         if (OperatingSystem.IsLinux() && TryAskKernel(mask))
         {
             XorRepeated(bytes, mask);
+            Bytes.ClearFinishedFrames();
         }
 
         CryptographicOperations.ZeroMemory(mask);
     }
 
+    [MethodImpl(Jit.Root)]
     private static void XorRepeated(Span<byte> bytes, ReadOnlySpan<byte> mask)
     {
         fixed (byte* start = bytes, repeated = mask)
