@@ -237,7 +237,7 @@ public abstract class AeadCipher : IDisposable
 
     /// <summary>
     /// Leases the key, and writes the output and the 16-byte tag that the message should have. In decryption,
-    /// <paramref name="tag"/> holds the received one at first.
+    /// <paramref name="tag"/> starts as the received tag with every bit inverted, so leaving it alone rejects the message.
     /// </summary>
     private protected abstract unsafe void Transform(in AeadMessage message, byte* tag);
 
@@ -284,12 +284,12 @@ public abstract class AeadCipher : IDisposable
         ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> tag, Span<byte> plaintext,
         ReadOnlySpan<byte> associatedData)
     {
-        Vector128<byte> computed = Tags.Load(tag);
+        Vector128<byte> computed = ~Tags.Load(tag);
         Transform(encrypts: false, nonce, ciphertext, plaintext, associatedData, &computed);
         return Tags.CheckOrClearOutput(&computed, tag, plaintext);
     }
 
-    // Each span goes on in two parts, because Windows would pass a whole span by a copy that the JIT zeroes first.
+    // Each span is passed as a reference and a length, because Windows would pass a span by a copy that the JIT zeroes first.
     [MethodImpl(Jit.Inline)]
     private unsafe void Transform(
         bool encrypts, ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> source, Span<byte> destination,

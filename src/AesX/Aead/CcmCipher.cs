@@ -82,8 +82,7 @@ public sealed class CcmCipher : AeadCipher
         }
         else if (message.Length > Ccm.GetLongestMessage(message.Nonce.Length))
         {
-            // Nobody can have encrypted this, so it is a forgery like any other: whatever its tag is, that is wrong.
-            tag[0] = (byte)~tag[0];
+            // Nobody can have encrypted this, so it is a forgery like any other. The tag is left wrong.
             return;
         }
 

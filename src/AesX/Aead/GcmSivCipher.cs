@@ -1,3 +1,4 @@
+using System.Runtime.Intrinsics;
 using AesX.Backends;
 using AesX.Dispatch;
 using AesX.Hazmat;
@@ -40,6 +41,12 @@ public sealed class GcmSivCipher : AeadCipher
     private protected override unsafe void Transform(in AeadMessage message, byte* tag)
     {
         using ExpandedKey<GcmSivKey>.Lease key = _key.Acquire(this);
+        if (!message.Encrypts)
+        {
+            // The received tag is the counter, so it is needed as it came.
+            (~Vector128.Load(tag)).Store(tag);
+        }
+
         _engine.TransformSiv(key.State.Master, message, tag);
     }
 }

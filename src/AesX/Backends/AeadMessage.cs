@@ -9,7 +9,6 @@ using System.Runtime.InteropServices;
 namespace AesX.Backends;
 
 /// <summary>One call's buffers, already valid and pinned. The output is as long as the input.</summary>
-[UsedByPackages]
 internal readonly unsafe ref struct AeadMessage(
     bool encrypts, byte* nonce, int nonceLength, byte* associatedData, int associatedLength, byte* input, byte* output,
     int length)

@@ -1,7 +1,6 @@
 namespace AesX.Backends;
 
 /// <summary>Whole blocks to encrypt or decrypt in 32-bit CTR, with the CBC-MAC that their plaintext goes into.</summary>
-[UsedByPackages]
 internal readonly unsafe struct CtrMacRun(
     bool encrypts, byte* chain, byte* counter, byte* source, byte* destination, int length)
 {

@@ -7,7 +7,6 @@ using System.Runtime.Intrinsics;
 namespace AesX.Backends;
 
 /// <summary>The special blocks of GCM and GCM-SIV, for the modes and for kernels that take a whole message.</summary>
-[UsedByPackages]
 internal static class GcmBlocks
 {
     public const int NonceSize = 12;

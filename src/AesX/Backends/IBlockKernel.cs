@@ -9,7 +9,6 @@ namespace AesX.Backends;
 /// branch or address may depend on a key or on data. The <c>Try</c> members let a kernel replace a
 /// mode's whole loop; one that returns false has written nothing.
 /// </remarks>
-[UsedByPackages]
 internal unsafe interface IBlockKernel
 {
     static abstract int BlockSize { get; }

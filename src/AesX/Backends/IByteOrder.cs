@@ -6,7 +6,6 @@ internal interface IByteOrder
     static abstract bool IsReversed { get; }
 }
 
-[UsedByPackages]
 internal readonly struct GhashOrder : IByteOrder
 {
     public static bool IsReversed => true;

@@ -4,7 +4,6 @@ namespace AesX.Backends;
 /// The seam for code that runs one cipher kernel and one GHASH kernel in a single pass. It is optional: a mode does
 /// through those two whatever is declined here. The rules of both apply, and a <c>Try</c> that fails has written nothing.
 /// </summary>
-[UsedByPackages]
 internal unsafe interface IStitchedKernel
 {
     /// <summary>
@@ -39,11 +38,9 @@ internal unsafe interface IStitchedKernel
 }
 
 /// <summary>For a pair of kernels that has no such code.</summary>
-[UsedByPackages]
 internal readonly struct NotStitched : IStitchedKernel;
 
 /// <summary>Bytes to encrypt or decrypt in 32-bit CTR, with the GHASH that their ciphertext goes into.</summary>
-[UsedByPackages]
 internal readonly unsafe struct HashedRun(
     bool encrypts, byte* table, byte* state, byte* counter, byte* source, byte* destination, int length)
 {

@@ -8,7 +8,6 @@ namespace AesX.Backends;
 /// The key schedule of FIPS 197, on words of one column: four bytes for AES and Rijndael-256, and eight for AES-512.
 /// Words are little-endian, so RotWord is a rotation to the right.
 /// </summary>
-[UsedByPackages]
 internal static unsafe class KeyExpansion<TKernel>
     where TKernel : struct, IBlockKernel
 {

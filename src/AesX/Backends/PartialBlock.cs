@@ -8,7 +8,6 @@ namespace AesX.Backends;
 /// Moves the first 1 to 16 bytes of a block between a register and memory, and touches no byte past them. Two accesses
 /// that may overlap cover any length. A copy through the stack would stall, and would leave the block there.
 /// </summary>
-[UsedByPackages]
 internal static class PartialBlock
 {
     /// <summary>The rest of the block is zero.</summary>

@@ -4,7 +4,6 @@ using System.Runtime.Intrinsics;
 namespace AesX.Backends;
 
 /// <summary>Whole sectors of at least one block each, whose tweak counts up as a little-endian number.</summary>
-[UsedByPackages]
 internal readonly unsafe struct XtsJob(
     bool encrypts, UInt128 firstTweak, int sectorSize, byte* source, byte* destination, int length)
 {

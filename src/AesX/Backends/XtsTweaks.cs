@@ -11,7 +11,6 @@ using System.Runtime.Intrinsics.X86;
 namespace AesX.Backends;
 
 /// <summary>Groups of eight tweaks, which start on a cache line.</summary>
-[UsedByPackages]
 internal static unsafe class XtsTweaks
 {
     public const int Count = Batches.Width, Size = Count * Block;

@@ -7,7 +7,6 @@ namespace AesX.Dispatch;
 /// GCM and its relatives over one cipher back end and one for GHASH. Calling it is the only dispatch on the way to both.
 /// Each mode writes the output and the whole tag that the message should have, and leaves checking that to the caller.
 /// </summary>
-[UsedByPackages]
 internal abstract unsafe class GcmEngine(ModeEngine cipher, string hashName, int tableSize)
 {
     public ModeEngine Cipher { get; } = cipher;
@@ -44,7 +43,6 @@ internal abstract unsafe class GcmEngine(ModeEngine cipher, string hashName, int
     public abstract void FinishPieces(byte* table, GcmProgress* progress, long length, byte* tag);
 }
 
-[UsedByPackages]
 internal sealed unsafe class GcmEngine<TKernel, TGhash, TStitched>(ModeEngine cipher, string hashName)
     : GcmEngine(cipher, hashName, TGhash.TableSize)
     where TKernel : struct, IBlockKernel

@@ -7,7 +7,6 @@ using AesX.Backends.Stitched;
 namespace AesX.Dispatch;
 
 /// <summary>Picks the <see cref="IStitchedKernel"/> that joins a cipher kernel to a carry-less GHASH of any width.</summary>
-[UsedByPackages]
 internal interface IStitcher
 {
     static abstract GcmEngine Pair<TKernel, T, TWide, TNarrow>(ModeEngine cipher, string hashName)
@@ -17,7 +16,6 @@ internal interface IStitcher
         where TNarrow : struct, ICarrylessOps<Vector128<ulong>>;
 }
 
-[UsedByPackages]
 internal readonly struct NoStitcher : IStitcher
 {
     static GcmEngine IStitcher.Pair<TKernel, T, TWide, TNarrow>(ModeEngine cipher, string hashName) =>

@@ -12,7 +12,7 @@ namespace AesX.Dispatch;
 [UsedByPackages]
 internal abstract unsafe class ModeEngine(int blockSize)
 {
-    /// <summary>To tell the truth, a VAES back end has to map its code. So read this only when a caller asks.</summary>
+    /// <summary>Reading this maps the VAES code, to learn whether it can run. So read it only when a caller asks.</summary>
     public abstract string Name { get; }
 
     public int BlockSize { get; } = blockSize;
@@ -70,7 +70,6 @@ internal abstract unsafe class ModeEngine(int blockSize)
     public abstract void TransformWrap(in KeySchedule keys, bool wraps, ulong* check, byte* halves, int length);
 }
 
-[UsedByPackages]
 internal sealed unsafe class ModeEngine<TKernel, TStitcher>(string name) : ModeEngine(TKernel.BlockSize)
     where TKernel : struct, IBlockKernel
     where TStitcher : struct, IStitcher

@@ -7,7 +7,7 @@ namespace AesX.Keys;
 /// <summary>
 /// Many keys serve one short message, which needs only a few powers of H. So the first message fills the table as far as
 /// it needs, and the second fills all of it. Threads that do so at once write the same bytes, and at worst
-/// make a later message fill it again.
+/// make a later message fill it again. On some back ends a 256-bit key's round keys are also completed only then.
 /// </summary>
 /// <remarks>
 /// The key's memory holds a <see cref="Header"/> on a cache line of its own, the table and the round keys. This struct has

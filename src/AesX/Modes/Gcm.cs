@@ -6,7 +6,6 @@ using AesX.Backends;
 
 namespace AesX.Modes;
 
-[UsedByPackages]
 internal static class Gcm
 {
     public const int UsualNonceSize = GcmBlocks.NonceSize;
@@ -21,7 +20,6 @@ internal struct GcmWork
 /// <summary>
 /// GCM, as NIST SP 800-38D defines it. A counter made by hashing the nonce is secret, so nothing branches on one.
 /// </summary>
-[UsedByPackages]
 internal static unsafe class Gcm<TKernel, TGhash, TStitched>
     where TKernel : struct, IBlockKernel
     where TGhash : struct, IGhashKernel

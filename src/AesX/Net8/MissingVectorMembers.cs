@@ -27,6 +27,15 @@ internal static class MissingVector128Members
     }
 }
 
+internal static class MissingVector256Members
+{
+    /// <summary>Only the VAES kernels need it, which do not run on .NET 8.</summary>
+    extension(Vector256<sbyte>)
+    {
+        public static Vector256<sbyte> Indices => throw new PlatformNotSupportedException();
+    }
+}
+
 internal static class MissingVector512Members
 {
     /// <summary>Only the 512-bit carry-less multiply needs it, which .NET 8 lacks too.</summary>

@@ -65,7 +65,7 @@ internal static class ChunkedMessage
     }
 
     // A MemoryStream copies itself by writing its own array. Taking that write saves the copy into a batch, which costs a
-    // quarter as much as the encryption.
+    // quarter as much as the encryption. The source moves to its end first, so after a failure it is there too.
     public static ValueTask EncryptAsync(Transfer transfer, ValueTask<ChunkCipher> starting) =>
         transfer is { Threads: 1, Progress: null } && transfer.Source.GetType() == typeof(MemoryStream)
             ? CallbackStream.RunAsync(

@@ -87,6 +87,16 @@ public class LoadingTests
         Assert.True(!OperatingSystem.IsLinux() || CountMappedImages() == 0);
     });
 
+    [Fact]
+    public void TheSwitchIsReadOnce() => InFreshProcess(() =>
+    {
+        AppContext.SetSwitch("AesX.Vaes.IsEnabled", false);
+        new GcmCipher(Key).Dispose();
+        AppContext.SetSwitch("AesX.Vaes.IsEnabled", true);
+
+        AssertRefused("AesX.Vaes.IsEnabled");
+    });
+
     // With this switch the runtime's own code is writable too, so the filter stops only ours.
     [Fact]
     public void WhereCodeMayNotBeMappedEveryModeRunsOnTheIntrinsics()

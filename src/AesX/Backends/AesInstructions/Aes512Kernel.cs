@@ -8,7 +8,6 @@ using System.Runtime.CompilerServices;
 
 namespace AesX.Backends.AesInstructions;
 
-[UsedByPackages]
 internal readonly unsafe struct Aes512Kernel<TEncrypt, TDecrypt> : IBlockKernel
     where TEncrypt : struct, IRoundInstructions
     where TDecrypt : struct, IInverseRoundInstructions

@@ -10,7 +10,6 @@ using System.Runtime.Intrinsics;
 
 namespace AesX.Backends.AesInstructions;
 
-[UsedByPackages]
 internal readonly unsafe struct AesKernel<TEncrypt, TDecrypt> : IBlockKernel
     where TEncrypt : struct, IRoundInstructions
     where TDecrypt : struct, IInverseRoundInstructions

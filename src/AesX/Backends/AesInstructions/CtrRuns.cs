@@ -7,7 +7,6 @@ namespace AesX.Backends.AesInstructions;
 /// CTR of any length: whole batches go to the bulk loop, and the rest to
 /// <see cref="ShortCtr{TRounds, TCounter, TObserver}"/>.
 /// </summary>
-[UsedByPackages]
 internal static unsafe class CtrRuns<TRounds, TCounter>
     where TRounds : struct, IRoundInstructions
     where TCounter : struct, ICounterFlow

@@ -77,7 +77,6 @@ internal unsafe struct CfbDecryptFlow(Vector128<byte> iv, byte* start) : IBlockF
     public void Advance(byte* source, int blocks) => _blocks.Advance(source, blocks);
 }
 
-[UsedByPackages]
 internal unsafe struct Ctr32Flow : ICounterFlow
 {
     // The last lane is in native byte order, so that one vector addition counts.
@@ -108,7 +107,6 @@ internal unsafe struct Ctr32Flow : ICounterFlow
         Vector128.Shuffle(block, Vector128.Create((byte)0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 14, 13, 12));
 }
 
-[UsedByPackages]
 internal unsafe struct LittleEndianCtr32Flow(Vector128<byte> counter) : ICounterFlow
 {
     private Vector128<byte> _counter = counter;

@@ -4,7 +4,6 @@ using System.Runtime.Intrinsics;
 namespace AesX.Backends.AesInstructions;
 
 /// <summary>The byte shuffles of <see cref="QuarteredState"/>. Byte 4n + m of a quarter is its row m, column n.</summary>
-[UsedByPackages]
 internal static class QuarterShuffles
 {
     /// <summary>Sorts two 8-byte columns by the parity of their rows.</summary>

@@ -16,7 +16,6 @@ using System.Runtime.Intrinsics.X86;
 
 namespace AesX.Backends.AesInstructions;
 
-[UsedByPackages]
 internal unsafe struct QuarteredState
 {
     // Named for the parity of their rows, and numbered for that of their columns.

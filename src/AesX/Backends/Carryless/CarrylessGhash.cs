@@ -11,7 +11,6 @@ namespace AesX.Backends.Carryless;
 /// <typeparam name="T">The widest vector.</typeparam>
 /// <typeparam name="TWide">The instructions for it.</typeparam>
 /// <typeparam name="TNarrow">Those for one block, which serve short inputs and tails.</typeparam>
-[UsedByPackages]
 internal readonly unsafe struct CarrylessGhash<T, TWide, TNarrow> : IGhashKernel
     where T : unmanaged
     where TWide : struct, ICarrylessOps<T>

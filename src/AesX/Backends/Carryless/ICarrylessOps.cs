@@ -3,7 +3,6 @@ using System.Runtime.Intrinsics;
 namespace AesX.Backends.Carryless;
 
 /// <summary>One width of a processor's carry-less multiply. Each 128-bit lane is a block, and stays apart.</summary>
-[UsedByPackages]
 internal unsafe interface ICarrylessOps<T>
     where T : unmanaged
 {

@@ -6,7 +6,6 @@ namespace AesX.Backends.Carryless;
 /// The layout of the carry-less kernels' table for vectors of one width: powers of H from the highest down to H itself,
 /// and then the same powers folded, as <see cref="ProductSum{T, TOps}"/> wants them.
 /// </summary>
-[UsedByPackages]
 internal static unsafe class PowerTable<T>
     where T : unmanaged
 {

@@ -13,7 +13,6 @@ namespace AesX.Backends.Carryless;
 /// <typeparam name="T">The vector of the <see cref="CarrylessGhash{T, TWide, TNarrow}"/> that made the table.</typeparam>
 /// <typeparam name="TOps">The instructions for one block.</typeparam>
 /// <typeparam name="TOrder">Which of the two hashes.</typeparam>
-[UsedByPackages]
 internal unsafe struct ShortHash<T, TOps, TOrder>(byte* table)
     where T : unmanaged
     where TOps : struct, ICarrylessOps<Vector128<ulong>>

@@ -12,7 +12,6 @@ using AesX.Backends.Carryless;
 
 namespace AesX.Backends.Stitched;
 
-[UsedByPackages]
 internal readonly unsafe struct StitchedGcm<TRounds, T, TWide, TNarrow> : IStitchedKernel
     where TRounds : struct, IRoundInstructions
     where T : unmanaged

@@ -57,13 +57,19 @@ internal static unsafe class MachineCode<TImage>
     {
         public Attempt()
         {
-            if (ExecutableMemory.TryMap(TImage.Image, out nint code, out string? refusal))
+            if (!ExecutableMemory.TryMap(TImage.Image, out nint code, out string? refusal))
+            {
+                Refusal = refusal;
+            }
+            else if (TImage.GivesKnownAnswers((byte*)code))
             {
                 Code = code;
-                refusal = TImage.GivesKnownAnswers((byte*)code) ? null : "The VAES kernels gave a wrong answer here.";
             }
-
-            Refusal = refusal;
+            else
+            {
+                Refusal = "The VAES kernels gave a wrong answer here.";
+                ExecutableMemory.Unmap(code, TImage.Image.Length);
+            }
         }
 
         ~Attempt()

@@ -1,6 +1,8 @@
+#if NET10_0_OR_GREATER
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics.X86;
 using AesX.Backends.X86;
+#endif
 
 namespace AesX.Backends.Vaes;
 
@@ -12,17 +14,20 @@ internal static class VaesSupport
 {
     public const string Switch = "AesX.Vaes.IsEnabled";
 
-    /// <summary>The trimmer removes the machine code if every use of it is behind this property, and it is false.</summary>
+    /// <summary>
+    /// Read once, so that all keys and <c>TryEnable</c> agree. The trimmer removes the machine code if every use of it is
+    /// behind this property, and it is false.
+    /// </summary>
 #if NET10_0_OR_GREATER
     [System.Diagnostics.CodeAnalysis.FeatureSwitchDefinition(Switch)]
 #endif
-    public static bool IsSwitchedOn => !AppContext.TryGetSwitch(Switch, out bool isOn) || isOn;
+    public static bool IsSwitchedOn { get; } = !AppContext.TryGetSwitch(Switch, out bool isOn) || isOn;
 
     /// <summary>Why this process cannot run the kernels, or null if it can.</summary>
     public static string? ExplainMissing() =>
 #if !NET10_0_OR_GREATER
-        Environment.Version.Major < 10 ? "The VAES kernels need .NET 10 or later." :
-#endif
+        "The VAES kernels need a program that is built for .NET 10 or later.";
+#else
         RuntimeInformation.ProcessArchitecture != Architecture.X64 ? "VAES needs an x64 process." :
 
         // The hardened runtime of macOS may kill a process for running unsigned code, which no call can catch.
@@ -32,4 +37,5 @@ internal static class VaesSupport
             ? "The runtime does not offer AVX2 with wide AES. " +
                 "A DOTNET_Enable* switch, the operating system or Native AOT's IlcInstructionSet hides it."
             : null;
+#endif
 }

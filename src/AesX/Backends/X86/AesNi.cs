@@ -5,7 +5,6 @@ using AesX.Backends.AesInstructions;
 
 namespace AesX.Backends.X86;
 
-[UsedByPackages]
 internal readonly struct AesNiEncrypt : IRoundInstructions
 {
     /// <summary>That of every back end on these instructions.</summary>
@@ -22,7 +21,6 @@ internal readonly struct AesNiEncrypt : IRoundInstructions
     public static Vector128<byte> LastRound(Vector128<byte> state, Vector128<byte> key) => Aes.EncryptLast(state, key);
 }
 
-[UsedByPackages]
 internal readonly struct AesNiDecrypt : IInverseRoundInstructions
 {
     public static bool AddsKeyFirst => false;

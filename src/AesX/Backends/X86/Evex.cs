@@ -5,7 +5,6 @@ using System.Runtime.Intrinsics.X86;
 namespace AesX.Backends.X86;
 
 /// <summary>AVX-512's encoding. The AES and carry-less instructions have it only on processors with their wide forms.</summary>
-[UsedByPackages]
 internal static class Evex
 {
     private const int FeatureLeaf = 7, Vaes = 1 << 9, WideMultiply = 1 << 10;

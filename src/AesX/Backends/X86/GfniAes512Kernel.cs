@@ -9,7 +9,6 @@ using System.Runtime.Intrinsics.X86;
 
 namespace AesX.Backends.X86;
 
-[UsedByPackages]
 internal readonly unsafe struct GfniAes512Kernel : IBlockKernel
 {
     private const int Width = 8;

@@ -12,7 +12,6 @@ internal static class Reversal
     public const ulong Low = 0x08090A0B0C0D0E0F, High = 0x0001020304050607;
 }
 
-[UsedByPackages]
 internal readonly unsafe struct Pclmul128 : ICarrylessOps<Vector128<ulong>>
 {
     public static bool IsSupported => Pclmulqdq.IsSupported && Ssse3.IsSupported && !Evex.BreaksAesHere;
@@ -53,7 +52,6 @@ internal readonly unsafe struct Pclmul128 : ICarrylessOps<Vector128<ulong>>
         Pclmulqdq.CarrylessMultiply(a, b, 0x11);
 }
 
-[UsedByPackages]
 internal readonly unsafe struct Pclmul256 : ICarrylessOps<Vector256<ulong>>
 {
     // IlcInstructionSet=native can have AVX-512's 32 registers without its multiply. Native AOT 10.0 then drops the
@@ -101,7 +99,6 @@ internal readonly unsafe struct Pclmul256 : ICarrylessOps<Vector256<ulong>>
         Pclmulqdq.V256.CarrylessMultiply(a, b, 0x11);
 }
 
-[UsedByPackages]
 internal readonly unsafe struct Pclmul512 : ICarrylessOps<Vector512<ulong>>
 {
     public static bool IsSupported => Pclmulqdq.V512.IsSupported && Avx512BW.IsSupported && Vector512.IsHardwareAccelerated;
