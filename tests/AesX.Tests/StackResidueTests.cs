@@ -219,9 +219,11 @@ public unsafe class StackResidueTests
             bool followsKey = words[0].SequenceEqual(words[3]) && words[1].SequenceEqual(words[2]) &&
                 words[0].Zip(words[1]).Count(pair => pair.First == pair.Second || pair.First * pair.Second == 0) <= 1;
 
-            // GHASH reads the ciphertext backwards, and SIV's counter is its tag without two top bits.
+            // GHASH reads the ciphertext backwards, SIV's counter is its tag without two top bits, and decryption starts
+            // from the received tag inverted.
             bool IsPublic(byte[] part) =>
-                ((byte[][])[part, [.. Enumerable.Reverse(part)], [(byte)(part[0] | 0x80), .. part[1..]]])
+                ((byte[][])[part, [.. Enumerable.Reverse(part)], [(byte)(part[0] | 0x80), .. part[1..]],
+                    [.. part.Select(each => (byte)~each)]])
                 .Any(form => messages[0].IndexOf(form) >= 0);
             if (followsKey && !words[0].Chunk(4).Any(IsPublic))
             {
