@@ -81,14 +81,15 @@ internal static class Engines
 
     private static IEnumerable<ModeEngine> ListAes()
     {
-        // The first two tests are constants to the trimmer, which can then drop the machine code.
+        // The first two tests are constants to the trimmer, which can then drop the machine code. Each yield needs its own
+        // test, because the trimmer keeps whatever follows a yield.
+        if (Avx2.IsSupported && VaesSupport.IsSwitchedOn && Pclmul512.IsSupported && VaesSupport.ExplainMissing() is null)
+        {
+            yield return OnVaes<Vector512<ulong>, Pclmul512>("x86-vaes-512");
+        }
+
         if (Avx2.IsSupported && VaesSupport.IsSwitchedOn && VaesSupport.ExplainMissing() is null)
         {
-            if (Pclmul512.IsSupported)
-            {
-                yield return OnVaes<Vector512<ulong>, Pclmul512>("x86-vaes-512");
-            }
-
             yield return OnVaes<Vector256<ulong>, Pclmul256>("x86-vaes-256");
         }
 
