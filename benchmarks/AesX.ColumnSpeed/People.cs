@@ -17,20 +17,23 @@ internal sealed class People(DbContextOptions options) : DbContext(options)
         int present = Set<T>().Count();
         foreach (int[] ids in Enumerable.Range(present + 1, count - present).Chunk(10_000))
         {
-            AddRange(ids.Select(id => new T
-            {
-                Id = id,
-                Name = $"Person {id}",
-                Email = $"person{id}@example.com",
-                Iban = $"XX00{id:D18}",
-            }));
-            SaveChanges();
-            ChangeTracker.Clear();
+            Save<T>(ids);
         }
+    }
+
+    public void Save<T>(int[] ids)
+        where T : Person, new()
+    {
+        AddRange(
+            ids.Select(id => new T { Id = id, Name = $"Person {id}", Email = Person.EmailOf(id), Iban = $"XX00{id:D18}" }));
+        SaveChanges();
+        ChangeTracker.Clear();
     }
 
     protected override void OnModelCreating(ModelBuilder modelBuilder)
     {
+        modelBuilder.Entity<PlainPerson>().HasIndex(person => person.Email).IsUnique();
+        modelBuilder.Entity<EncryptedPerson>().HasIndex(person => person.Email).IsUnique();
         modelBuilder.Entity<EncryptedPerson>().Property(person => person.Email).IsEncrypted(searchable: true);
         modelBuilder.Entity<EncryptedPerson>().Property(person => person.Iban).IsEncrypted();
     }
@@ -45,6 +48,8 @@ internal abstract class Person
     public string Email { get; set; } = "";
 
     public string Iban { get; set; } = "";
+
+    public static string EmailOf(int id) => $"person{id}@example.com";
 }
 
 internal sealed class PlainPerson : Person;

@@ -28,11 +28,21 @@ bool isPostgres = people.Database.IsNpgsql();
 people.Database.ExecuteSqlRaw(string.Concat(isPostgres ? createSchema : "", people.Database.GenerateCreateScript()));
 try
 {
-    people.Fill<PlainPerson>(rows);
-    people.Fill<EncryptedPerson>(rows);
-    Reading.Compare(options, QueryTrackingBehavior.TrackAll, rows, turns);
-    Reading.Compare(options, QueryTrackingBehavior.NoTracking, rows, turns);
-    await Reencrypting.MeasureAsync(options, keys, rows);
+    foreach (int size in (int[])[rows, 10 * rows])
+    {
+        people.Fill<PlainPerson>(size);
+        people.Fill<EncryptedPerson>(size);
+        var workloads = new Workloads(options, size, turns);
+        if (size == rows)
+        {
+            workloads.Read(QueryTrackingBehavior.TrackAll);
+            workloads.Read(QueryTrackingBehavior.NoTracking);
+            workloads.Save();
+        }
+
+        workloads.Search();
+    }
+
     await Reencrypting.MeasureAsync(options, keys, 10 * rows);
 }
 finally

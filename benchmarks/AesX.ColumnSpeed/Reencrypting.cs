@@ -14,11 +14,6 @@ internal sealed class Reencrypting : IProgress<ReencryptionProgress>
 
     public static async Task MeasureAsync(DbContextOptions options, ColumnKeys keys, int rows)
     {
-        using (var filling = new People(options))
-        {
-            filling.Fill<EncryptedPerson>(rows);
-        }
-
         keys.Use(keys.Randomized!.AddKey(out uint id).Promote(id));
         keys.Use(keys.Deterministic!.AddKey(out id).Promote(id));
         using var people = new People(options);

@@ -1,3 +1,4 @@
+using AesX.EntityFrameworkCore.Databases;
 using AesX.EntityFrameworkCore.Model;
 using AesX.EntityFrameworkCore.Rotation;
 using Microsoft.EntityFrameworkCore;
@@ -63,38 +64,58 @@ public static class ColumnEncryptionExtensions
     /// While a plain column is being migrated, its property. Saving keeps the two equal, and
     /// <see cref="ReencryptAsync"/> fills this one in older rows.
     /// </param>
+    /// <param name="formerLabel">
+    /// Another label under which values are still read and found, until re-encryption has moved them.
+    /// </param>
+    /// <param name="formerType">
+    /// The same for another type that values were stored as. It can also be a value converter from the property's type to
+    /// that one.
+    /// </param>
     /// <exception cref="InvalidOperationException">The context's options lack <c>UseColumnEncryption</c>.</exception>
     public static PropertyBuilder IsEncrypted(
-        this PropertyBuilder property, bool searchable = false, string? label = null, string? copyOf = null)
+        this PropertyBuilder property,
+        bool searchable = false,
+        string? label = null,
+        string? copyOf = null,
+        string? formerLabel = null,
+        Type? formerType = null)
     {
         ArgumentNullException.ThrowIfNull(property);
-        new EncryptionRequest(searchable, label, copyOf).AttachTo(property.Metadata);
+        new EncryptionRequest(searchable, label, copyOf, formerLabel, formerType).AttachTo(property.Metadata);
         return property;
     }
 
-    /// <inheritdoc cref="IsEncrypted(PropertyBuilder, bool, string, string)"/>
+    /// <inheritdoc cref="IsEncrypted(PropertyBuilder, bool, string, string, string, Type)"/>
     public static PropertyBuilder<TProperty> IsEncrypted<TProperty>(
-        this PropertyBuilder<TProperty> property, bool searchable = false, string? label = null, string? copyOf = null)
+        this PropertyBuilder<TProperty> property,
+        bool searchable = false,
+        string? label = null,
+        string? copyOf = null,
+        string? formerLabel = null,
+        Type? formerType = null)
     {
-        IsEncrypted((PropertyBuilder)property, searchable, label, copyOf);
+        IsEncrypted((PropertyBuilder)property, searchable, label, copyOf, formerLabel, formerType);
         return property;
     }
 
-    /// <inheritdoc cref="IsEncrypted(PropertyBuilder, bool, string, string)"/>
+    /// <inheritdoc cref="IsEncrypted(PropertyBuilder, bool, string, string, string, Type)"/>
     public static ComplexTypePropertyBuilder<TProperty> IsEncrypted<TProperty>(
         this ComplexTypePropertyBuilder<TProperty> property,
         bool searchable = false,
         string? label = null,
-        string? copyOf = null)
+        string? copyOf = null,
+        string? formerLabel = null,
+        Type? formerType = null)
     {
         ArgumentNullException.ThrowIfNull(property);
-        new EncryptionRequest(searchable, label, copyOf).AttachTo(property.Metadata);
+        new EncryptionRequest(searchable, label, copyOf, formerLabel, formerType).AttachTo(property.Metadata);
         return property;
     }
 
     /// <summary>
-    /// Puts every stored value under its keyset's primary key, and fills the encrypted copies of plain columns. The
-    /// application may go on writing. Each batch is committed by itself, and a second call rewrites only what is left.
+    /// Puts every stored value under its keyset's primary key, in the column's kind, label and format. It also fills
+    /// the encrypted copies of plain columns that the application still uses. The application may go on writing. Each
+    /// batch is committed by itself, and a second call rewrites only what is left.
     /// </summary>
     /// <param name="database">The context's <see cref="DbContext.Database"/>.</param>
     /// <param name="table">
@@ -108,21 +129,31 @@ public static class ColumnEncryptionExtensions
     /// <param name="progress">Told after each batch is committed.</param>
     /// <param name="cancellationToken">Stops the call. The batches that were committed stay so.</param>
     /// <returns>The totals.</returns>
-    /// <exception cref="EncryptedColumnException">A value does not open. All the others were rewritten first.</exception>
+    /// <exception cref="EncryptedColumnException">
+    /// Some rows could not be finished, and the exception names them. All the others were.
+    /// </exception>
     public static Task<ReencryptionProgress> ReencryptAsync(
         this DatabaseFacade database,
         string? table = null,
         int batchSize = 1000,
         string? resumeAfter = null,
         IProgress<ReencryptionProgress>? progress = null,
-        CancellationToken cancellationToken = default)
-    {
-        ArgumentOutOfRangeException.ThrowIfNegativeOrZero(batchSize);
-        DbContext context = ContextOf(database);
-        IReadOnlyList<EncryptedTable> tables = EncryptedTable.Select(context, table);
-        Cursor? start = resumeAfter is null ? null : Cursor.Parse(resumeAfter, tables);
-        return new Reencryption(context, batchSize, progress).RunAsync(tables, start, cancellationToken);
-    }
+        CancellationToken cancellationToken = default) =>
+        RewriteAsync(database, table, batchSize, resumeAfter, fillsEveryCopy: false, progress, cancellationToken);
+
+    /// <summary>
+    /// Re-encrypts, and also gives every encrypted copy that is null its plain column's value. Call it only before a release
+    /// without the plain column has run, because it would bring back a value which that release has cleared.
+    /// </summary>
+    /// <inheritdoc cref="ReencryptAsync"/>
+    public static Task<ReencryptionProgress> CopyPlainValuesAsync(
+        this DatabaseFacade database,
+        string? table = null,
+        int batchSize = 1000,
+        string? resumeAfter = null,
+        IProgress<ReencryptionProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        RewriteAsync(database, table, batchSize, resumeAfter, fillsEveryCopy: true, progress, cancellationToken);
 
     /// <summary>
     /// Opens every stored value, and counts them by column and key. A key that has none can be disabled.
@@ -137,7 +168,25 @@ public static class ColumnEncryptionExtensions
         this DatabaseFacade database, string? table = null, CancellationToken cancellationToken = default)
     {
         DbContext context = ContextOf(database);
-        return KeyCensus.CountAsync(context, EncryptedTable.Select(context, table), cancellationToken);
+        return KeyCensus.CountAsync(
+            new Commands(context, isAsync: true, cancellationToken), EncryptedTable.Select(context, table));
+    }
+
+    private static Task<ReencryptionProgress> RewriteAsync(
+        DatabaseFacade database,
+        string? table,
+        int batchSize,
+        string? resumeAfter,
+        bool fillsEveryCopy,
+        IProgress<ReencryptionProgress>? progress,
+        CancellationToken token)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegativeOrZero(batchSize);
+        DbContext context = ContextOf(database);
+        IReadOnlyList<EncryptedTable> tables = EncryptedTable.Select(context, table);
+        Cursor? start = resumeAfter is null ? null : Cursor.Parse(resumeAfter, tables);
+        return new Reencryption(new Commands(context, isAsync: true, token), batchSize, fillsEveryCopy, progress)
+            .RunAsync(tables, start);
     }
 
     private static DbContext ContextOf(DatabaseFacade database)

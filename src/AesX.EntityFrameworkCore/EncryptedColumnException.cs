@@ -2,7 +2,10 @@ using System.Security.Cryptography;
 
 namespace AesX.EntityFrameworkCore;
 
-/// <summary>A stored value does not open. The message holds neither the value nor its ciphertext.</summary>
+/// <summary>
+/// A stored value does not open, or cannot be searched or re-encrypted. The message holds neither the value nor its
+/// ciphertext.
+/// </summary>
 public sealed class EncryptedColumnException : CryptographicException
 {
     internal EncryptedColumnException(string message, string column, uint? keyId, Exception? cause = null)
@@ -17,4 +20,7 @@ public sealed class EncryptedColumnException : CryptographicException
 
     /// <summary>The key that the value names, if it names one. Nothing authenticates that name.</summary>
     public uint? KeyId { get; }
+
+    /// <summary>If re-encryption threw this, the first 1,000 rows that it left.</summary>
+    public IReadOnlyList<UnfinishedRow> UnfinishedRows { get; internal init; } = [];
 }

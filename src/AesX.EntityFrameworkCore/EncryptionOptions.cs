@@ -1,13 +1,15 @@
+using AesX.EntityFrameworkCore.Databases;
+using AesX.EntityFrameworkCore.Migrations;
 using AesX.EntityFrameworkCore.Model;
 using AesX.EntityFrameworkCore.Query;
-using AesX.EntityFrameworkCore.Storage;
+using AesX.EntityFrameworkCore.Saving;
 using Microsoft.EntityFrameworkCore;
 using Microsoft.EntityFrameworkCore.Diagnostics;
 using Microsoft.EntityFrameworkCore.Infrastructure;
 using Microsoft.EntityFrameworkCore.Metadata.Conventions.Infrastructure;
 using Microsoft.EntityFrameworkCore.Migrations;
 using Microsoft.EntityFrameworkCore.Query;
-using Microsoft.EntityFrameworkCore.Update;
+using Microsoft.EntityFrameworkCore.Storage;
 using Microsoft.Extensions.DependencyInjection;
 
 namespace AesX.EntityFrameworkCore;
@@ -22,7 +24,8 @@ internal sealed class EncryptionOptions(Func<DbContext, ColumnKeys> keysOf) : ID
     [
         typeof(IQueryTranslationPreprocessorFactory),
         typeof(IQueryTranslationPostprocessorFactory),
-        typeof(ICommandBatchPreparer),
+        typeof(IDatabase),
+        typeof(IMigrationsModelDiffer),
     ];
 
     private readonly Func<DbContext, ColumnKeys> _keysOf = keysOf;
@@ -41,21 +44,32 @@ internal sealed class EncryptionOptions(Func<DbContext, ColumnKeys> keysOf) : ID
 
     public void ApplyServices(IServiceCollection services)
     {
-        Wrap<IQueryTranslationPreprocessorFactory, ListSearchPreprocessor.Factory>(services);
-        Wrap<IQueryTranslationPostprocessorFactory, EncryptionPostprocessor.Factory>(services);
-        Wrap<ICommandBatchPreparer, CopyKeeper>(services);
-        Wrap<IMigrationsSqlGenerator, EmptyDefaultRemover>(services);
         services.AddScoped<IConventionSetPlugin, EncryptionConvention>();
-        services.AddSingleton<IInterceptor, ParameterSealer>();
+
+        // The InMemory provider stores nothing and has no SQL, so only its model needs us.
+        if (services.Any(service => service.ServiceType == typeof(IMigrationsSqlGenerator)))
+        {
+            Wrap<IQueryTranslationPreprocessorFactory, EncryptionPreprocessor.Factory>(services);
+            Wrap<IQueryTranslationPostprocessorFactory, EncryptionPostprocessor.Factory>(services);
+            Wrap<IDatabase, GuardedDatabase>(services);
+            Wrap<IMigrationsModelDiffer, GuardedModelDiffer>(services);
+            Wrap<IMigrationsSqlGenerator, GuardedSqlGenerator>(services);
+            services.AddSingleton<IInterceptor, ParameterSealer>();
+            services.AddSingleton<IInterceptor, QueryInterceptor>();
+        }
     }
 
-    /// <summary>Refuses the options under which queries would go unchecked.</summary>
+    /// <summary>Refuses the options under which queries or saves would go unchecked.</summary>
     public void Validate(IDbContextOptions options)
     {
-        if (!options.Extensions.TakeWhile(extension => extension != this).OfType<RelationalOptionsExtension>().Any())
+        IDbContextOptionsExtension database =
+            options.Extensions.TakeWhile(each => each != this).FirstOrDefault(each => each.Info.IsDatabaseProvider)
+            ?? throw new InvalidOperationException(
+                "Call UseColumnEncryption after choosing a database, as with UseSqlite or UseNpgsql.");
+        string? provider = database.GetType().Assembly.GetName().Name;
+        if (provider != Dialect.InMemoryProvider)
         {
-            throw new InvalidOperationException(
-                "Call UseColumnEncryption after choosing a relational database, as with UseSqlite or UseNpgsql.");
+            _ = Dialect.For(provider);
         }
 
         CoreOptionsExtension? core = options.FindExtension<CoreOptionsExtension>();

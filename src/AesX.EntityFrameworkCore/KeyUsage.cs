@@ -11,7 +11,7 @@ public sealed class KeyUsage
     /// <summary>The column, as <c>table.column</c>.</summary>
     public string Column { get; }
 
-    /// <summary>Which of the two keysets the column uses.</summary>
+    /// <summary>The keyset that opens these values, or else the one that the column uses.</summary>
     public KeysetKind Kind { get; }
 
     /// <summary>Whether these values open.</summary>

@@ -20,6 +20,9 @@ public sealed class ReencryptionProgress
     /// </summary>
     public long RowsSkipped { get; internal init; }
 
+    /// <summary>The first 1,000 rows that it has skipped, or could not re-encrypt.</summary>
+    public IReadOnlyList<UnfinishedRow> UnfinishedRows { get; internal init; } = [];
+
     /// <summary>
     /// What to pass as <c>resumeAfter</c> to go on from here, or null before the first row. It holds a row's primary key.
     /// </summary>

@@ -11,4 +11,9 @@ public enum StoredValueState
 
     /// <summary>The column is a copy of a plain one, and does not have that one's value.</summary>
     NotCopied,
+
+    /// <summary>
+    /// A value that opens, but is of the other kind, or has the former label or type. Re-encryption converts it.
+    /// </summary>
+    Outdated,
 }

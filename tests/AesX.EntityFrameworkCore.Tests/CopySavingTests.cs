@@ -85,11 +85,17 @@ public abstract class CopySavingTests(Engine engine) : DatabaseTest(engine)
     }
 
     [Fact]
-    public async Task ReencryptionFillsACopyButOverwritesNone()
+    public async Task OnlyCopyingFillsACopyAndNothingOverwritesOne()
     {
         using DbContext context = Create(Entity<string?, string?>);
         Database.Execute("""INSERT INTO "T" ("Id", "Plain") VALUES (1, 'a')""");
-        await context.Database.ReencryptAsync(cancellationToken: Token);
+
+        // The last release may have cleared this value, so only a call that says otherwise brings it back.
+        await Assert.ThrowsAsync<EncryptedColumnException>(() => context.Database.ReencryptAsync(cancellationToken: Token));
+        Assert.Equal(("a", null), Read<string?, string?>(context));
+        Assert.Throws<EncryptedColumnException>(
+            () => context.Set<Pair<string?, string?>>().Select(pair => pair.Copy).ToList());
+        await context.Database.CopyPlainValuesAsync(cancellationToken: Token);
         Database.Execute("""UPDATE "T" SET "Plain" = 'b'""");
         await context.Database.ReencryptAsync(cancellationToken: Token);
         Assert.Equal(("b", "a"), Read<string?, string?>(context));
@@ -116,4 +122,6 @@ public abstract class CopySavingTests(Engine engine) : DatabaseTest(engine)
     public sealed class OnSqlite() : CopySavingTests(Engine.Sqlite);
 
     public sealed class OnPostgres() : CopySavingTests(Engine.Postgres);
+
+    public sealed class OnMariaDb() : CopySavingTests(Engine.MariaDb);
 }

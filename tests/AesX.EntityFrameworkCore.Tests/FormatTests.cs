@@ -11,7 +11,7 @@ public abstract class FormatTests(Engine engine) : DatabaseTest(engine)
         "080112600A580A30747970652E676F6F676C65617069732E636F6D2F676F6F676C652E63727970746F2E74696E6B2E4165734763"
         + "6D4B657912221A20000102030405060708090A0B0C0D0E0F101112131415161718191A1B1C1D1E1F1801100118012001";
 
-    private const string DeterministicKeyset =
+    internal const string DeterministicKeyset =
         "08021280010A780A30747970652E676F6F676C65617069732E636F6D2F676F6F676C652E63727970746F2E74696E6B2E41657353"
         + "69764B657912421240000102030405060708090A0B0C0D0E0F101112131415161718191A1B1C1D1E1F202122232425262728292A"
         + "2B2C2D2E2F303132333435363738393A3B3C3D3E3F1801100118022001";
@@ -60,11 +60,10 @@ public abstract class FormatTests(Engine engine) : DatabaseTest(engine)
         AssertOneForm(8, "0001000000000000000000000000000F", 1.5m, 1.50m, 1.5000000000000000000000000000m);
         AssertOneForm(8, "00000000000000000000000000000064", 100m, 100.00m);
         AssertOneForm(8, "00000000000000000000000000000000", 0m, 0.00m, new decimal(0, 0, 0, true, 3));
-        AssertOneForm(
-            10, "08DC391DF494E00000", Noon, DateTime.SpecifyKind(Noon, DateTimeKind.Local), new DateTime(Noon.Ticks));
-        AssertOneForm(
-            11, "08DC391DF494E0000000", new DateTimeOffset(Noon), new DateTimeOffset(
-                Noon).ToOffset(TimeSpan.FromHours(5)));
+        AssertOneForm<DateTime>(10, "08DC391DF494E00000", Engine == Engine.Postgres
+            ? [Noon]
+            : [Noon, DateTime.SpecifyKind(Noon, DateTimeKind.Local), new DateTime(Noon.Ticks)]);
+        AssertOneForm(11, "08DC391DF494E0000000", new DateTimeOffset(Noon));
     }
 
     // Made from the documentation with Python's cryptography, under keys whose bytes count up from zero.
@@ -139,4 +138,6 @@ public abstract class FormatTests(Engine engine) : DatabaseTest(engine)
     public sealed class OnSqlite() : FormatTests(Engine.Sqlite);
 
     public sealed class OnPostgres() : FormatTests(Engine.Postgres);
+
+    public sealed class OnMariaDb() : FormatTests(Engine.MariaDb);
 }

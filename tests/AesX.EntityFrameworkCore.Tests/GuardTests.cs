@@ -26,7 +26,7 @@ public abstract class GuardTests(Engine engine) : DatabaseTest(engine)
             ["subquery"] = shop => shop.Customers.Select(c => c.Iban).Contains(iban),
             ["after Take"] = shop =>
                 shop.Customers.OrderBy(c => c.Id).Select(c => new { X = c.Iban }).Take(5).Count(x => x.X == iban),
-            ["selected"] = shop => shop.Customers.Select(c => c.Iban == iban).ToList(),
+            ["selected"] = shop => shop.Customers.Select(c => c.Iban == iban).Distinct().ToList(),
             ["in an aggregate"] = shop =>
                 shop.Customers.GroupBy(c => c.Name).Select(g => g.Count(c => c.Iban == iban)).ToList(),
             ["split include"] = shop =>
@@ -60,11 +60,9 @@ public abstract class GuardTests(Engine engine) : DatabaseTest(engine)
             ["substring"] = shop => shop.Customers.Count(c => c.Email!.Contains(email)),
             ["ToLower"] = shop => shop.Customers.Count(c => c.Email!.ToLower() == email),
             ["collation"] = shop => shop.Customers.Count(c => EF.Functions.Collate(c.Email, "C") == email),
-            ["Length"] = shop => shop.Customers.Select(c => c.Email!.Length).ToList(),
-            ["concatenation"] = shop => shop.Customers.Select(c => c.Name + c.Email).ToList(),
+            ["Length"] = shop => shop.Customers.Count(c => c.Email!.Length > 1),
+            ["concatenation"] = shop => shop.Customers.Select(c => c.Name + c.Email).Distinct().ToList(),
             ["Max"] = shop => shop.Customers.Max(c => c.Email),
-            ["string.Join"] = shop =>
-                shop.Customers.GroupBy(c => c.Name).Select(g => string.Join(",", g.Select(c => c.Email))).ToList(),
             ["Distinct"] = shop => shop.Customers.Select(c => c.Email).Distinct().ToList(),
             ["Distinct by another's key"] = shop =>
                 shop.Orders.Select(o => new { o.Id, o.Customer.Email }).Distinct().ToList(),
@@ -96,20 +94,12 @@ public abstract class GuardTests(Engine engine) : DatabaseTest(engine)
             ["in a plain column"] = shop =>
                 shop.Customers.Count(a => shop.Customers.Select(c => c.Name).Contains(a.Email)),
             ["limited subquery"] = shop => shop.Customers.OrderBy(c => c.Id).Select(c => c.Email).Take(2).Contains(email),
-            ["or a plain column"] = shop => shop.Customers.Select(c => c.Email ?? c.Name).ToList(),
-            ["or another label"] = shop => shop.Customers.Select(c => c.Id > 1 ? c.Email : c.Phone).ToList(),
-            ["in place of a plain column"] = shop => shop.Customers.Select(c => c.Id > 1 ? c.Name : c.Email).ToList(),
+            ["or a plain column"] = shop => shop.Customers.Select(c => c.Email ?? c.Name).Count(text => text != null),
+            ["or another label"] = shop =>
+                shop.Customers.Select(c => c.Id > 1 ? c.Email : c.Phone).Count(text => text != null),
+            ["in place of a plain column"] = shop =>
+                shop.Customers.Select(c => c.Id > 1 ? c.Name : c.Email).Count(text => text != null),
         });
-    }
-
-    [Fact]
-    public void AListInAColumnCannotBeSearchedForIt()
-    {
-        using DbContext context = Open(model =>
-            model.Entity<Box<List<string>>>().ToTable("T").Property<string>("Email").IsEncrypted(searchable: true));
-        var error = Assert.Throws<InvalidOperationException>(
-            () => context.Set<Box<List<string>>>().Count(box => box.Value.Contains(EF.Property<string>(box, "Email"))));
-        Assert.StartsWith("T.Email is encrypted", error.Message);
     }
 
     [Fact]
@@ -163,7 +153,7 @@ public abstract class GuardTests(Engine engine) : DatabaseTest(engine)
     public void QueriesOnPlainColumnsKeepTheirSql()
     {
         using Shop shop = OpenShop();
-        using var plain = new PlainShop(Database.Use(new DbContextOptionsBuilder()).Options);
+        using var plain = new PlainShop(Database.Use(TestDatabase.NewOptions()).Options);
         int[] ids = [1, 2];
         Assert.Equal(Sql(plain.Set<Order>()), Sql(shop.Orders));
 
@@ -183,13 +173,38 @@ public abstract class GuardTests(Engine engine) : DatabaseTest(engine)
         });
     }
 
+    // MariaDB's provider translates neither.
+    private void AssertNotJoinedIntoTextOrSearchedForInAList()
+    {
+        AssertRefused("Customers.Email", new()
+        {
+            ["string.Join"] = shop =>
+                shop.Customers.GroupBy(c => c.Name).Select(g => string.Join(",", g.Select(c => c.Email))).ToList(),
+        });
+        using DbContext context = Open(model =>
+            model.Entity<Box<List<string>>>().ToTable("T").Property<string>("Email").IsEncrypted(searchable: true));
+        var error = Assert.Throws<InvalidOperationException>(
+            () => context.Set<Box<List<string>>>().Count(box => box.Value.Contains(EF.Property<string>(box, "Email"))));
+        Assert.StartsWith("T.Email is encrypted", error.Message);
+    }
+
     private sealed class PlainShop(DbContextOptions options) : DbContext(options)
     {
         protected override void OnModelCreating(ModelBuilder modelBuilder) =>
             modelBuilder.Ignore<Customer>().Entity<Order>().ToTable("Orders");
     }
 
-    public sealed class OnSqlite() : GuardTests(Engine.Sqlite);
+    public sealed class OnSqlite() : GuardTests(Engine.Sqlite)
+    {
+        [Fact]
+        public void ItCannotBeJoinedIntoTextOrSearchedForInAList() => AssertNotJoinedIntoTextOrSearchedForInAList();
+    }
 
-    public sealed class OnPostgres() : GuardTests(Engine.Postgres);
+    public sealed class OnPostgres() : GuardTests(Engine.Postgres)
+    {
+        [Fact]
+        public void ItCannotBeJoinedIntoTextOrSearchedForInAList() => AssertNotJoinedIntoTextOrSearchedForInAList();
+    }
+
+    public sealed class OnMariaDb() : GuardTests(Engine.MariaDb);
 }

@@ -29,7 +29,9 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
         AssertRefused("makes its value", model => Value(model).IsEncrypted().HasComputedColumnSql("'a'", stored: true));
         AssertRefused("collation", model => Value(model).IsEncrypted(searchable: true).UseCollation("C"));
         AssertRefused("not binary", model => Value(model).IsEncrypted().HasColumnType("text"));
-        AssertRefused("no encoding", model => model.Entity<Box<int[]>>().Property(box => box.Value).IsEncrypted());
+        AssertRefused(
+            "as JSON", model => model.Entity<Box<int[]>>().Property(box => box.Value).IsEncrypted(searchable: true));
+        AssertRefused("formerType", model => Value(model).IsEncrypted(formerType: typeof(string)));
         AssertRefused("unique index", model =>
         {
             Value(model).IsEncrypted();
@@ -135,19 +137,29 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
             "no table", model => model.Entity(map).Entity<Twin>().Property(twin => twin.Value).IsEncrypted(true));
     }
 
-    [Fact]
-    public void AChangeOfSearchableIsNamed()
+    [Theory]
+    [InlineData("\"Value\" <> ''", true)]
+    [InlineData("length(value) > 3", true)]
+    [InlineData("[Value] IS NOT NULL AND `Value` LIKE 'a%'", true)]
+    [InlineData("\"Value\" IS NOT NULL OR \"Id\" > 0", false)]
+    [InlineData("\"Values\" <> 'Value' AND value(1) = 1", false)]
+    public void SqlInTheModelCanOnlyTestForNull(string sql, bool isRefused)
     {
-        using DbContext randomized = Create(model => Value(model).IsEncrypted());
-        using DbContext searchable = Open(model => Value(model).IsEncrypted(searchable: true));
-        Store(randomized, new Box<string> { Id = 1, Value = "a" });
-        Store(searchable, new Box<string> { Id = 2, Value = "b" });
-
-        Assert.Contains("searchable: false", Failure(searchable, 1));
-        Assert.Contains("searchable: true", Failure(randomized, 2));
-
-        static string Failure(DbContext context, int id) =>
-            Assert.Throws<EncryptedColumnException>(() => context.Find<Box<string>>(id)).Message;
+        Assert.All<Action<EntityTypeBuilder<Box<string>>>>(
+            [
+                box => box.ToTable(table => table.HasCheckConstraint("Check", sql)),
+                box => box.HasIndex(b => b.Id).HasFilter(sql),
+                box => box.Property<bool>("Computed").HasComputedColumnSql(sql, stored: true),
+            ],
+            use =>
+            {
+                using DbContext context = Open(model =>
+                {
+                    Value(model).IsEncrypted(searchable: true);
+                    model.Entity(use);
+                });
+                Assert.Equal(isRefused, Record.Exception(() => context.Model)?.Message.Contains("uses its value") ?? false);
+            });
     }
 
     [Fact]
@@ -201,6 +213,7 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
             model.Entity<Animal>().Property(animal => animal.Owner).IsEncrypted(searchable: true, label: "owner");
             model.Entity<Cat>().Property(cat => cat.Toy).HasColumnName("Toy").IsEncrypted();
             model.Entity<Dog>().Property(dog => dog.Toy).HasColumnName("Toy").IsEncrypted();
+            model.Entity<Fish>();
         });
         Store(context, new Cat { Id = 1, Owner = "ann", Toy = "wool" }, new Dog { Id = 2, Owner = "ann", Toy = "ball" });
         Rotate();
@@ -209,6 +222,11 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
 
         Assert.True(context.Set<Animal>().Where(animal => animal.Owner == "ann").OrderBy(animal => animal.Id).ToList()
             is [Cat { Toy: "wool" }, Dog { Toy: "ball" }]);
+        Assert.Equal(2, context.Set<Animal>().SelectMany(animal => context.Set<Animal>(), (animal, _) => animal).Distinct()
+            .ToList().Count);
+        Assert.Equal(2, context.Set<Animal>().Union(context.Set<Animal>().Where(animal => animal.Id == 1)).ToList().Count);
+        Assert.Throws<InvalidOperationException>(
+            () => context.Set<Animal>().Select(animal => animal.Owner).Distinct().ToList());
     }
 
     [Fact]
@@ -237,8 +255,8 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
     [Fact]
     public void OptionsThatWouldLeaveDataPlainOrQueriesUncheckedAreRefused()
     {
-        AssertOptionsRefused("need UseColumnEncryption", Database.Use(new DbContextOptionsBuilder()));
-        AssertOptionsRefused("after choosing", Database.Use(new DbContextOptionsBuilder().UseColumnEncryption(Keys)));
+        AssertOptionsRefused("need UseColumnEncryption", Database.Use(TestDatabase.NewOptions()));
+        AssertOptionsRefused("after choosing", Database.Use(TestDatabase.NewOptions().UseColumnEncryption(Keys)));
         AssertOptionsRefused(
             "ReplaceService", Options().ReplaceService<IQueryTranslationPostprocessorFactory, OtherFactory>());
 
@@ -260,16 +278,17 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
     }
 
     [Fact]
-    public void TheDesignTimeModelHasOnlyBinaryColumns()
+    public void TheDesignTimeModelHasBinaryColumnsAndRecordsTheirForm()
     {
         using Shop shop = OpenShop();
         IModel model = shop.GetService<IDesignTimeModel>().Model;
         IProperty balance = model.FindEntityType(typeof(Customer))!.GetProperty(nameof(Customer.Balance));
 
-        Assert.Equal(Engine == Engine.Sqlite ? "BLOB" : "bytea", balance.GetColumnType());
+        Assert.Equal(Database.BinaryType, balance.GetColumnType());
         Assert.Equal(typeof(byte[]), balance.GetTableColumnMappings().Single().Column.ProviderClrType);
-        Assert.DoesNotContain(
-            model.GetAnnotations().Concat(balance.GetAnnotations()), annotation => annotation.Name.Contains("AesX"));
+        Assert.Equal(
+            ["AesX:Format Decimal", "AesX:Kind Randomized", "AesX:Label Customers.Balance"],
+            balance.GetAnnotations().Select(each => $"{each.Name} {each.Value}").Where(each => each.Contains("AesX")));
     }
 
     private static PropertyBuilder<string> Value(ModelBuilder model) =>
@@ -310,6 +329,8 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
         public string? Toy { get; set; }
     }
 
+    private sealed class Fish : Animal;
+
     private sealed class OtherFactory : IQueryTranslationPostprocessorFactory
     {
         public QueryTranslationPostprocessor Create(QueryCompilationContext queryCompilationContext) =>
@@ -331,4 +352,6 @@ public abstract class ModelTests(Engine engine) : DatabaseTest(engine)
     public sealed class OnSqlite() : ModelTests(Engine.Sqlite);
 
     public sealed class OnPostgres() : ModelTests(Engine.Postgres);
+
+    public sealed class OnMariaDb() : ModelTests(Engine.MariaDb);
 }

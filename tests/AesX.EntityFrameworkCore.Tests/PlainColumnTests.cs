@@ -99,11 +99,42 @@ public abstract class PlainColumnTests(Engine engine) : DatabaseTest(engine)
         Set(done, 1, "new");
         Set<string?>(done, 2, null);
         Rotate();
-        await switched.Database.ReencryptAsync(cancellationToken: Token);
+        var error = await Assert.ThrowsAsync<EncryptedColumnException>(
+            () => switched.Database.ReencryptAsync(cancellationToken: Token));
         DisableOldKeys();
 
+        Assert.Equal("2", $"{Assert.Single(error.UnfinishedRows).Key[0]}");
         Assert.Equal(["new", null], Values<string?>(done));
         Assert.Equal([(StoredValueState.NotCopied, 1), (StoredValueState.NotCopied, 1)], await CountAsync(switched));
+    }
+
+    [Fact]
+    public async Task ARowThatWasNeverCopiedIsNotTakenForNull()
+    {
+        using DbContext plain = Create(Plain<string>), copying = Open(Copying<string>), switched = Open(Switched<string>);
+        Store(plain, Boxes<string?>("a", null));
+        Migrate(plain, copying);
+        DbSet<Box<string?>> boxes = switched.Set<Box<string?>>();
+        string? nothing = null;
+        Func<object?>[] queries =
+        [
+            () => boxes.Find(1),
+            () => boxes.Select(box => box.Value ?? "none").ToList(),
+            () => boxes.OrderBy(box => box.Id).Take(5).Count(box => box.Value == "a"),
+            () => boxes.Count(box => box.Value == "a"),
+            () => boxes.Count(box => box.Value == nothing),
+            () => boxes.Count(box => box.Value != null),
+            () => boxes.Where(box => box.Value == null).ExecuteDelete(),
+        ];
+
+        Assert.All(
+            queries, query => Assert.Contains("never copied", Assert.Throws<EncryptedColumnException>(query).Message));
+        Assert.Null(boxes.Find(2)!.Value);
+        Assert.Equal(["a", null], Values<string?>(copying));
+
+        await switched.Database.CopyPlainValuesAsync(cancellationToken: Token);
+        Assert.Equal(["a", null], Values<string?>(switched));
+        Assert.Equal(1, boxes.Where(box => box.Value == null).ExecuteDelete());
     }
 
     [Fact]
@@ -121,8 +152,8 @@ public abstract class PlainColumnTests(Engine engine) : DatabaseTest(engine)
     [Fact]
     public async Task APlainColumnIsComparedExactlyWhateverItsType()
     {
-        string type = Engine == Engine.Sqlite ? "TEXT COLLATE NOCASE" : "json";
-        Database.Execute($"""CREATE TABLE "T" ("Id" integer PRIMARY KEY, "Value" {type}, "Sealed" bytea)""");
+        string type = Engine switch { Engine.Sqlite => "TEXT COLLATE NOCASE", Engine.Postgres => "json", _ => "text" };
+        Database.Execute($"""CREATE TABLE "T" ("Id" integer PRIMARY KEY, "Value" {type}, "Sealed" {Database.BinaryType})""");
         Database.Execute("""INSERT INTO "T" VALUES (1, '"a"', NULL)""");
         using DbContext done = Open(Done<string>), copying = Open(
             Copying<string>, new BeforeTransaction(_ => Database.Execute("""UPDATE "T" SET "Value" = '"A"'""")));
@@ -277,4 +308,6 @@ public abstract class PlainColumnTests(Engine engine) : DatabaseTest(engine)
     public sealed class OnSqlite() : PlainColumnTests(Engine.Sqlite);
 
     public sealed class OnPostgres() : PlainColumnTests(Engine.Postgres);
+
+    public sealed class OnMariaDb() : PlainColumnTests(Engine.MariaDb);
 }

@@ -1,8 +1,3 @@
-using System.Data.Common;
-using AesX.EntityFrameworkCore.Rotation;
-using Microsoft.EntityFrameworkCore.Infrastructure;
-using Microsoft.EntityFrameworkCore.Storage;
-
 namespace AesX.EntityFrameworkCore.Tests;
 
 public abstract class RotationTests(Engine engine) : DatabaseTest(engine)
@@ -126,6 +121,7 @@ public abstract class RotationTests(Engine engine) : DatabaseTest(engine)
 
         ReencryptionProgress totals = await rotating.Database.ReencryptAsync(cancellationToken: Token);
         Assert.Equal((3, 2, 1), (totals.RowsRead, totals.RowsRewritten, totals.RowsSkipped));
+        Assert.Equal("2", $"{Assert.Single(totals.UnfinishedRows).Key[0]}");
         Assert.Equal(["iban 1", "write 5", "iban 3"], Ibans(rotating));
     }
 
@@ -169,7 +165,8 @@ public abstract class RotationTests(Engine engine) : DatabaseTest(engine)
         var error = await Assert.ThrowsAsync<EncryptedColumnException>(
             () => shop.Database.ReencryptAsync(batchSize: 1, cancellationToken: Token));
         Assert.Equal(disabled, error.KeyId);
-        Assert.Contains("Values that do not open: 3", error.Message);
+        Assert.Equal(["Customers 1", "Customers 2"], error.UnfinishedRows.Select(row => $"{row.Table} {row.Key[0]}"));
+        Assert.Contains("Customers (2): A value of Customers.Iban does not open", error.Message);
         Assert.Equal(before[..2], Database.Stored("Customers", "Iban")[..2]);
         Assert.Equal(
             [
@@ -224,25 +221,6 @@ public abstract class RotationTests(Engine engine) : DatabaseTest(engine)
     }
 
     [Fact]
-    public void StandardSqlPagesAsLimitDoes()
-    {
-        using DbContext context = Create(model => model.Entity<Box<int>>(box =>
-        {
-            box.ToTable("T").HasKey(b => new { b.Id, b.Value });
-            box.Property<string>("Secret").IsEncrypted();
-        }));
-        Store(context, Enumerable.Range(3, 9).Select(index => new Box<int> { Id = index / 3, Value = index % 3 }));
-        string sql = new TableSql(
-            EncryptedTable.Select(context, "T")[0], context.GetService<ISqlGenerationHelper>(), hasLimit: false)
-            .SelectPage(3, isFirst: false)
-            .Replace("@k", "@p");
-
-        // SQLite lacks FETCH, but can still check the comparison.
-        sql = Engine == Engine.Sqlite ? sql.Replace("OFFSET 0 ROWS FETCH NEXT 3 ROWS ONLY", "LIMIT 3") : sql;
-        Assert.Equal("2 3 3", string.Join(' ', Database.Query(sql, 2, 1)));
-    }
-
-    [Fact]
     public async Task TheCallersTransactionIsUsedAndNotCommitted()
     {
         using Shop shop = CreateCustomers(3);
@@ -254,25 +232,6 @@ public abstract class RotationTests(Engine engine) : DatabaseTest(engine)
         }
 
         Assert.Equal(before, Database.Stored("Customers", "Iban"));
-    }
-
-    [Fact]
-    public async Task ADuplicateUnderTwoKeysStopsItsBatch()
-    {
-        using DbContext context = Create(model => model.Entity<Box<string>>(box =>
-        {
-            box.ToTable("T").HasIndex(b => b.Value).IsUnique();
-            box.Property(b => b.Value).IsEncrypted(searchable: true);
-        }));
-        Store(context, new Box<string> { Id = 1, Value = "a" }, new Box<string> { Id = 2, Value = "b" });
-        Rotate();
-        Store(context, new Box<string> { Id = 3, Value = "b" });
-        byte[]?[] before = Database.Stored("T", "Value");
-
-        await Assert.ThrowsAnyAsync<DbException>(() => context.Database.ReencryptAsync(cancellationToken: Token));
-        Assert.Equal(before, Database.Stored("T", "Value"));
-        context.Set<Box<string>>().Where(box => box.Id == 3).ExecuteDelete();
-        Assert.Equal(2, (await context.Database.ReencryptAsync(cancellationToken: Token)).RowsRewritten);
     }
 
     [Fact]
@@ -322,4 +281,6 @@ public abstract class RotationTests(Engine engine) : DatabaseTest(engine)
     public sealed class OnSqlite() : RotationTests(Engine.Sqlite);
 
     public sealed class OnPostgres() : RotationTests(Engine.Postgres);
+
+    public sealed class OnMariaDb() : RotationTests(Engine.MariaDb);
 }

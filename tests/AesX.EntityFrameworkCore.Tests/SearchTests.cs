@@ -105,6 +105,20 @@ public abstract class SearchTests : DatabaseTest
                 ["columns selected"] = all =>
                     all.Select(c => new { c.Email, c.Iban, c.Balance, c.Tier, c.IsActive, c.Card.Number }),
                 ["default selected"] = all => all.Select(c => c.Iban ?? "none"),
+                ["computed on the client"] = all => all.Select(c => new
+                {
+                    Joined = c.Name + " " + c.Email,
+                    c.Phone.Length,
+                    Next = c.Age + 1,
+                    Doubled = 2 * c.Balance,
+                    IsOne = c.Iban == "iban 1",
+                    Either = c.Email ?? c.Name,
+                    Digit = c.Card.Number.Substring(5),
+                    c.Born.Day,
+                }),
+                ["computed, and then taken"] = all => all.OrderBy(c => c.Id).Select(c => c.Phone + "!").Skip(2).Take(5),
+                ["computed in a subquery"] = all =>
+                    all.Select(c => c.Orders.OrderBy(o => o.Id).Select(o => o.Email + "!").FirstOrDefault()),
                 ["choice selected"] = all => all.Select(c => c.Id > 5 ? c.Iban : null),
                 ["subquery selected"] = all =>
                     all.Select(c => c.Orders.OrderBy(o => o.Id).Select(o => o.Customer.Balance).FirstOrDefault()),
@@ -155,7 +169,12 @@ public abstract class SearchTests : DatabaseTest
         Assert.Equal(6, shop.Customers.Count(c => c.Email == EF.Constant(ann)));
         Assert.Equal(6, shop.Customers.Count(c => EF.Constant(anns).Contains(c.Email)));
         Assert.Equal(6, shop.Customers.Count(c => EF.Parameter(anns).Contains(c.Email)));
-        Assert.Equal(6, shop.Customers.FromSqlRaw("""SELECT * FROM "Customers" """).Count(c => c.Email == ann));
+        Assert.Equal(
+            6, shop.Customers.FromSqlRaw(Database.InDialect("""SELECT * FROM "Customers" """)).Count(c => c.Email == ann));
+
+        Assert.Equal(
+            4, shop.Customers.FromSqlRaw(Database.InDialect("""SELECT * FROM "Customers" WHERE "Id" > {0}"""), 10).Count(
+                c => c.Email == ann));
 
         var card = new Card { Number = "card 1" };
         Assert.Equal(10, shop.Customers.Count(c => c.Card == card));
@@ -285,7 +304,7 @@ public abstract class SearchTests : DatabaseTest
             Age = id % 4 == 0 ? null : (short)(20 + (id % 3)),
             Tier = (Tier)(id % 3),
             IsActive = id % 2 == 0,
-            Born = new DateTime(2000, 1, 1 + (id % 3)),
+            Born = new DateTime(2000, 1, 1 + (id % 3), 0, 0, 0, DateTimeKind.Utc),
             Photo = id % 3 == 0 ? null : [(byte)(id % 3)],
             Balance = id * 1.50m,
             Home = id % 3 == 0 ? null : new Address { Street = $"street {id % 3}" },
@@ -307,4 +326,6 @@ public abstract class SearchTests : DatabaseTest
     public sealed class OnSqlite() : SearchTests(Engine.Sqlite);
 
     public sealed class OnPostgres() : SearchTests(Engine.Postgres);
+
+    public sealed class OnMariaDb() : SearchTests(Engine.MariaDb);
 }

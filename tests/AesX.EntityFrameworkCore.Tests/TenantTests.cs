@@ -1,3 +1,4 @@
+using Microsoft.EntityFrameworkCore.Diagnostics;
 using Microsoft.EntityFrameworkCore.Infrastructure;
 
 namespace AesX.EntityFrameworkCore.Tests;
@@ -8,7 +9,8 @@ public abstract class TenantTests(Engine engine) : DatabaseTest(engine)
     [Fact]
     public void InterleavedContextsKeepTheirKeys()
     {
-        var compiled = EF.CompileQuery((Shop shop) => shop.Customers.Where(c => c.Email == "same").Select(c => c.Iban));
+        var compiled = EF.CompileQuery(
+            (Shop shop, string own) => shop.Customers.Where(c => c.Name == own && c.Email == "same").Select(c => c.Iban));
         using Shop first = CreateShop(), second = OpenShop(NewKeys());
         Assert.Same(first.Model, second.Model);
         first.AddRange(NewCustomer(1, "first"), NewCustomer(3, "first"));
@@ -17,8 +19,9 @@ public abstract class TenantTests(Engine engine) : DatabaseTest(engine)
         first.SaveChanges();
 
         // Zip takes a row from each reader in turn.
-        Assert.Equal([("first", "second"), ("first", "second")], compiled(first).Zip(compiled(second)));
+        Assert.Equal([("first", "second"), ("first", "second")], compiled(first, "first").Zip(compiled(second, "second")));
         Assert.Throws<EncryptedColumnException>(() => first.Customers.Find(2));
+        Assert.Throws<EncryptedColumnException>(() => first.Customers.Count(c => c.Email == "same"));
     }
 
     [Fact]
@@ -26,7 +29,7 @@ public abstract class TenantTests(Engine engine) : DatabaseTest(engine)
     {
         ColumnKeys[] tenants = [NewKeys(), NewKeys(), NewKeys(), NewKeys()];
         var options = new DbContextOptionsBuilder<TenantShop>();
-        Database.Use(options);
+        Database.Use(options.ConfigureWarnings(warnings => warnings.Ignore(CoreEventId.ManyServiceProvidersCreatedWarning)));
         options.UseColumnEncryption(shop => tenants[((TenantShop)shop).Tenant]);
         var pool = new PooledDbContextFactory<TenantShop>(options.Options, poolSize: 2);
         WithTables(pool.CreateDbContext()).Dispose();
@@ -38,7 +41,7 @@ public abstract class TenantTests(Engine engine) : DatabaseTest(engine)
                 {
                     using TenantShop shop = pool.CreateDbContext();
                     shop.Tenant = tenant;
-                    shop.Add(new Order { Id = (100 * tenant) + count, Email = "same" });
+                    shop.Add(new Order { Id = (100 * tenant) + count, CustomerId = tenant, Email = "same" });
                     await Task.Yield();
                     await shop.SaveChangesAsync(Token);
                     List<Order> found =
@@ -74,17 +77,20 @@ public abstract class TenantTests(Engine engine) : DatabaseTest(engine)
         Assert.Throws<ArgumentException>(() => new ColumnKeys(Keys.Randomized!, Keys.Randomized!));
     }
 
-    private static Customer NewCustomer(int id, string iban) => new() { Id = id, Email = "same", Iban = iban };
+    private static Customer NewCustomer(int id, string iban) => new() { Id = id, Name = iban, Email = "same", Iban = iban };
 
     private sealed class TenantShop(DbContextOptions<TenantShop> options) : DbContext(options)
     {
         public int Tenant { get; set; }
 
         protected override void OnModelCreating(ModelBuilder modelBuilder) =>
-            modelBuilder.Ignore<Customer>().Entity<Order>().Property(o => o.Email).IsEncrypted(searchable: true);
+            modelBuilder.Ignore<Customer>().Entity<Order>().HasQueryFilter(o => o.CustomerId == Tenant).Property(
+                o => o.Email).IsEncrypted(searchable: true);
     }
 
     public sealed class OnSqlite() : TenantTests(Engine.Sqlite);
 
     public sealed class OnPostgres() : TenantTests(Engine.Postgres);
+
+    public sealed class OnMariaDb() : TenantTests(Engine.MariaDb);
 }

@@ -10,7 +10,7 @@ internal static class CopyRules
     /// <summary>Must run while the encrypted properties still have their own converters.</summary>
     public static void CheckConversion(IReadOnlyProperty copy)
     {
-        if (copy[EncryptionRequest.Annotation] is EncryptionRequest { CopyOf: { } name }
+        if (EncryptionRequest.On(copy) is { CopyOf: { } name }
             && copy.DeclaringType.FindProperty(name) is { } plain
             && !(ProviderTypeOf(plain) == ProviderTypeOf(copy)
                 && AreAlike(plain.GetValueConverter(), copy.GetValueConverter())))
@@ -48,8 +48,7 @@ internal static class CopyRules
         }
     }
 
-    private static Type? ProviderTypeOf(IReadOnlyProperty property) =>
-        property.GetProviderClrType() is { } type ? Nullable.GetUnderlyingType(type) ?? type : null;
+    private static Type? ProviderTypeOf(IReadOnlyProperty property) => property.GetProviderClrType()?.WithoutNullable();
 
     // HasConversion<TConverter>() makes a new converter each time, whose expressions may capture different objects.
     private static bool AreAlike(ValueConverter? left, ValueConverter? right) =>

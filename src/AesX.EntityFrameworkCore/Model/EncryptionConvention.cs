@@ -1,5 +1,5 @@
+using AesX.EntityFrameworkCore.Databases;
 using AesX.EntityFrameworkCore.Storage;
-using Microsoft.EntityFrameworkCore;
 using Microsoft.EntityFrameworkCore.Metadata;
 using Microsoft.EntityFrameworkCore.Metadata.Builders;
 using Microsoft.EntityFrameworkCore.Metadata.Conventions;
@@ -9,18 +9,21 @@ using Microsoft.EntityFrameworkCore.Storage.ValueConversion;
 
 namespace AesX.EntityFrameworkCore.Model;
 
-/// <summary>Gives each encrypted property its type mapping. A migration sees nothing but a binary column.</summary>
-internal sealed class EncryptionConvention(IRelationalTypeMappingSource mappings, IValueConverterSelector converters)
-    : IConventionSetPlugin, IModelInitializedConvention, IModelFinalizingConvention, IModelFinalizedConvention
+/// <summary>Carries out the requests for encryption, when the model is otherwise complete.</summary>
+internal sealed class EncryptionConvention(
+    ITypeMappingSource mappings, IValueConverterSelector converters, IDatabaseProvider provider) : IConventionSetPlugin
 {
     private const string BuiltAnnotation = "AesX:Built";
+
+    /// <summary>Whether this is the application's own model, and not a snapshot or a compiled model.</summary>
+    public static bool WasBuiltHere(IModel model) => model.FindRuntimeAnnotation(BuiltAnnotation) is not null;
 
     /// <summary>
     /// A model from elsewhere, such as one compiled before any property was encrypted, would store plaintext.
     /// </summary>
     public static void RequireBuiltHere(IModel model)
     {
-        if (model.FindRuntimeAnnotation(BuiltAnnotation) is null)
+        if (!WasBuiltHere(model))
         {
             throw new InvalidOperationException(
                 "UseColumnEncryption needs the model from OnModelCreating. Remove UseModel, or the compiled model.");
@@ -29,79 +32,73 @@ internal sealed class EncryptionConvention(IRelationalTypeMappingSource mappings
 
     public ConventionSet ModifyConventions(ConventionSet conventionSet)
     {
-        conventionSet.ModelInitializedConventions.Add(this);
-        conventionSet.ModelFinalizingConventions.Add(this);
-        conventionSet.ModelFinalizedConventions.Insert(0, this);
+        AttributeConvention.AddTo(conventionSet);
+        if (mappings is IRelationalTypeMappingSource relational)
+        {
+            var building =
+                new Building(conventionSet, new ColumnBuilder(relational, converters, Dialect.For(provider.Name)));
+            conventionSet.ModelInitializedConventions.Add(building);
+            conventionSet.ModelFinalizedConventions.Insert(0, building);
+            conventionSet.ModelFinalizedConventions.Add(new RuntimeMappings());
+        }
+
         return conventionSet;
     }
 
-    public void ProcessModelInitialized(
-        IConventionModelBuilder modelBuilder, IConventionContext<IConventionModelBuilder> context) =>
-        modelBuilder.HasAnnotation(EncryptionRequest.EnabledAnnotation, true);
-
-    public void ProcessModelFinalizing(
-        IConventionModelBuilder modelBuilder, IConventionContext<IConventionModelBuilder> context)
+    private sealed class Building(ConventionSet conventions, ColumnBuilder columns)
+        : IModelInitializedConvention, IModelFinalizingConvention, IModelFinalizedConvention
     {
-        modelBuilder.Metadata.RemoveAnnotation(EncryptionRequest.EnabledAnnotation);
-        List<IMutableProperty> properties = [.. modelBuilder.Metadata.AllProperties().Cast<IMutableProperty>()];
-        properties.ForEach(CopyRules.CheckConversion);
-        foreach (IMutableProperty property in properties)
+        public void ProcessModelInitialized(
+            IConventionModelBuilder modelBuilder, IConventionContext<IConventionModelBuilder> context)
         {
-            if (property.RemoveAnnotation(EncryptionRequest.Annotation)?.Value is EncryptionRequest request)
+            modelBuilder.HasAnnotation(RecordedColumn.ModelAnnotation, true);
+
+            // The application's own conventions may rename tables. They have all been added by now, so this runs last.
+            conventions.ModelFinalizingConventions.Remove(this);
+            conventions.ModelFinalizingConventions.Add(this);
+        }
+
+        public void ProcessModelFinalizing(
+            IConventionModelBuilder modelBuilder, IConventionContext<IConventionModelBuilder> context)
+        {
+            List<IMutableProperty> properties = [.. modelBuilder.Metadata.AllProperties().Cast<IMutableProperty>()];
+            properties.ForEach(CopyRules.CheckConversion);
+            foreach (IMutableProperty property in properties)
             {
-                Encrypt(property, request);
+                if (EncryptionRequest.On(property) is { } request)
+                {
+                    columns.Encrypt(property, request);
+                }
             }
         }
+
+        public IModel ProcessModelFinalized(IModel model)
+        {
+            ModelRules.Check(model);
+            model.AddRuntimeAnnotation(BuiltAnnotation, new EncryptedColumnsCannotBeInACompiledModel());
+            return model;
+        }
     }
 
-    // The application's own conventions come after ours, and may rename tables. Only now are the names final.
-    public IModel ProcessModelFinalized(IModel model)
+    /// <summary>Runs after EF Core has copied the design-time model to the one that queries and saves use.</summary>
+    private sealed class RuntimeMappings : IModelFinalizedConvention
     {
-        Labels.Assign(model);
-        ModelRules.Check(model);
-        model.AddRuntimeAnnotation(BuiltAnnotation, new EncryptedColumnsCannotBeInACompiledModel());
-        return model;
-    }
-
-    private void Encrypt(IMutableProperty property, EncryptionRequest request)
-    {
-        Type type = Nullable.GetUnderlyingType(property.ClrType) ?? property.ClrType;
-        ValueConverter? conversion = property.GetValueConverter();
-        if (conversion is null && property.GetProviderClrType() is { } wanted && wanted != type)
+        public IModel ProcessModelFinalized(IModel model)
         {
-            conversion = converters.Select(type, wanted).Select(info => info.Create()).FirstOrDefault()
-                ?? throw property.Refusal($"nothing converts it to {wanted.Name}");
+            foreach (IReadOnlyProperty property in model.AllProperties())
+            {
+                if (property.Encryption() is { } column)
+                {
+                    var runtime = (RuntimeProperty)property;
+                    runtime.TypeMapping = EncryptedTypeMapping.ForRunning(column);
+#pragma warning disable EF1001 // The copy has the comparer of the design-time mapping, and no public way to change it.
+                    runtime.SetProviderValueComparer(runtime.TypeMapping.ProviderValueComparer);
+#pragma warning restore EF1001
+                }
+            }
+
+            return model;
         }
-
-        if (conversion is { ConvertsNulls: true })
-        {
-            throw property.Refusal("its converter changes nulls");
-        }
-
-        Type plainType = conversion?.ProviderClrType ?? type;
-        plainType = Nullable.GetUnderlyingType(plainType) ?? plainType;
-        ValueFormat format = ValueEncoder.FormatOf(plainType)
-            ?? throw property.Refusal(
-                $"{plainType.Name} has no encoding. Convert it to a string or bytes, with HasConversion");
-
-        string? storeType = (string?)property[RelationalAnnotationNames.ColumnType];
-        RelationalTypeMapping? binary = mappings.FindMapping(typeof(byte[]), storeType, keyOrIndex: property.IsIndex());
-        if (binary is not { Converter: null, ElementTypeMapping: null } || binary.ClrType != typeof(byte[])
-            || (storeType is not null && mappings.FindMapping(storeType)?.ClrType != typeof(byte[])))
-        {
-            throw property.Refusal($"its column type, {storeType}, is not binary. Leave the type out");
-        }
-
-        // The mapping takes over the conversion. The other facets describe the plaintext, and would cut the ciphertext.
-        property.SetValueConverter((ValueConverter?)null);
-        property.SetProviderClrType(null);
-        property.SetMaxLength(null);
-        property.SetPrecision(null);
-        property.SetScale(null);
-        property.SetIsUnicode(null);
-        property.SetIsFixedLength(null);
-        property.SetTypeMapping(
-            new EncryptedTypeMapping(new EncryptedColumn(request, format, conversion), plainType, binary));
     }
 
     /// <summary>

@@ -6,13 +6,21 @@ namespace AesX.EntityFrameworkCore.Model;
 /// <summary>Finds the encrypted parts of a model.</summary>
 internal static class ModelExtensions
 {
+    /// <summary>The entity types and their complex types.</summary>
+    public static IEnumerable<IReadOnlyTypeBase> AllTypes(this IReadOnlyModel model) =>
+        model.GetEntityTypes().SelectMany(WithComplexTypes);
+
     /// <summary>Each property once, those of complex types included.</summary>
     public static IEnumerable<IReadOnlyProperty> AllProperties(this IReadOnlyModel model) =>
-        model.GetEntityTypes().SelectMany(PropertiesOf);
+        model.AllTypes().SelectMany(type => type.GetDeclaredProperties());
 
     /// <summary>Null if the property is plain.</summary>
     public static EncryptedColumn? Encryption(this IReadOnlyProperty property) =>
         (property.FindTypeMapping() as EncryptedTypeMapping)?.Column;
+
+    /// <summary>Null if the column is plain.</summary>
+    public static EncryptedColumn? Encryption(this IColumnBase column) =>
+        column.PropertyMappings is [{ Property: var property }, ..] ? property.Encryption() : null;
 
     /// <summary>The plain property of which this one is the encrypted copy, or null.</summary>
     public static IProperty? CopiedProperty(this IProperty property) =>
@@ -24,6 +32,8 @@ internal static class ModelExtensions
     public static string FullName(this IReadOnlyProperty property) =>
         $"{property.DeclaringType.DisplayName()}.{property.Name}";
 
-    private static IEnumerable<IReadOnlyProperty> PropertiesOf(IReadOnlyTypeBase type) => type.GetDeclaredProperties()
-        .Concat(type.GetDeclaredComplexProperties().SelectMany(complex => PropertiesOf(complex.ComplexType)));
+    public static Type WithoutNullable(this Type type) => Nullable.GetUnderlyingType(type) ?? type;
+
+    private static IEnumerable<IReadOnlyTypeBase> WithComplexTypes(IReadOnlyTypeBase type) =>
+        type.GetDeclaredComplexProperties().SelectMany(complex => WithComplexTypes(complex.ComplexType)).Prepend(type);
 }

@@ -7,6 +7,11 @@ namespace AesX.EntityFrameworkCore.Model;
 /// <summary>Refuses a model in which the database would have to compare, make or store a value by itself.</summary>
 internal static class ModelRules
 {
+    /// <summary>
+    /// On a unique index of an encrypted column, its filter. The model that saves use would not have that.
+    /// </summary>
+    public const string FilterAnnotation = "AesX:Filter";
+
     public static void Check(IModel model)
     {
         IProperty[] properties = [.. model.AllProperties().Cast<IProperty>()];
@@ -30,12 +35,18 @@ internal static class ModelRules
                 throw property.Refusal($"it shares its column with {rival.FullName()}, which is not encrypted alike");
             }
 
-            if ((Objection(property, column) ?? ObjectionToCopy(property, column)) is { } reason)
+            string? reason =
+                Objection(property, column) ?? ObjectionToCopy(property, column) ?? SqlTextRules.Objection(property);
+            if (reason is not null)
             {
                 throw property.Refusal(reason);
             }
 
             CopyRules.CheckWriters(property, properties, byColumn);
+            foreach (IIndex index in property.GetContainingIndexes().Where(index => index.IsUnique))
+            {
+                index.SetRuntimeAnnotation(FilterAnnotation, index.GetFilter());
+            }
         }
     }
 
@@ -65,7 +76,7 @@ internal static class ModelRules
         {
             null => $"it is a copy of {name}, which is not a property of the same type",
             var plain when plain.Encryption() is not null => $"it is a copy of {name}, which is not plain",
-            var plain when Unwrap(plain.ClrType) != Unwrap(property.ClrType) =>
+            var plain when plain.ClrType.WithoutNullable() != property.ClrType.WithoutNullable() =>
                 $"it is a copy of {name}, whose type differs",
             var plain when IsMadeByDatabase(plain) =>
                 $"it is a copy of {name}, whose value or default the database makes",
@@ -90,6 +101,4 @@ internal static class ModelRules
 
     private static HashSet<StoreObjectIdentifier> TablesOf(IProperty property) =>
         [.. property.GetMappedStoreObjects(StoreObjectType.Table)];
-
-    private static Type Unwrap(Type type) => Nullable.GetUnderlyingType(type) ?? type;
 }

@@ -1,5 +1,8 @@
 using System.Linq.Expressions;
+using AesX.EntityFrameworkCore.Databases;
+using Microsoft.EntityFrameworkCore.Infrastructure;
 using Microsoft.EntityFrameworkCore.Query;
+using Microsoft.EntityFrameworkCore.Query.SqlExpressions;
 using Microsoft.EntityFrameworkCore.Storage;
 
 namespace AesX.EntityFrameworkCore.Query;
@@ -18,13 +21,11 @@ internal sealed class EncryptionPostprocessor(
         {
             query = inner.Process(query);
         }
-        catch (InvalidOperationException error)
-            when (error.Message.StartsWith("Conflicting type mappings", StringComparison.Ordinal)
-                && ComparedColumnFinder.Find(query) is { } column)
+        catch (InvalidOperationException) when (ComparedColumnFinder.Find(query) is { } column)
         {
-            // EF Core fails on these before the guard sees them, and names only its own alias for the list's items.
+            // EF Core fails on some of these before the guard can refuse them, and names only its own alias for the column.
             throw Refusals.Cannot(
-                column, "look for it in a list that the query filters, computes or reads from a column");
+                column, "compare it with a column, or with a list that the query filters, computes or reads");
         }
 
         return guard.Visit(query);
@@ -34,14 +35,28 @@ internal sealed class EncryptionPostprocessor(
         IQueryTranslationPostprocessorFactory inner,
         QueryTranslationPostprocessorDependencies dependencies,
         ISqlExpressionFactory sql,
-        IRelationalTypeMappingSource mappings)
+        IRelationalTypeMappingSource mappings,
+        IRelationalParameterBasedSqlProcessorFactory processors,
+        IQuerySqlGeneratorFactory generators,
+        IDatabaseProvider provider)
         : IQueryTranslationPostprocessorFactory
     {
-        public QueryTranslationPostprocessor Create(QueryCompilationContext queryCompilationContext) =>
-            new EncryptionPostprocessor(
-                inner.Create(queryCompilationContext),
-                new SqlGuard(new SealedParameters(queryCompilationContext, mappings), sql),
-                dependencies,
-                queryCompilationContext);
+        public QueryTranslationPostprocessor Create(QueryCompilationContext queryCompilationContext)
+        {
+            var compilation = (RelationalQueryCompilationContext)queryCompilationContext;
+            RelationalOptionsExtension options = RelationalOptionsExtension.Extract(compilation.ContextOptions);
+            int count = 0;
+            var checks = new CoverageChecks(compilation, sql, Dialect.For(provider.Name), Compile);
+            var guard = new SqlGuard(new SealedParameters(compilation, mappings), checks, sql, compilation.Model);
+            return new EncryptionPostprocessor(inner.Create(compilation), guard, dependencies, compilation);
+
+#pragma warning disable EF1001 // EF Core makes the processor of the query itself in the same way.
+            Subquery Compile(SelectExpression select) => new(
+                select,
+                $"aesx{count++}_",
+                processors.Create(new(options.UseRelationalNulls, options.ParameterizedCollectionMode)),
+                generators);
+#pragma warning restore EF1001
+        }
     }
 }

@@ -1,51 +1,80 @@
 using System.Collections;
+using AesX.EntityFrameworkCore.Rotation;
+using AesX.EntityFrameworkCore.Saving;
 using AesX.EntityFrameworkCore.Storage;
 using AesX.Keysets;
 using Microsoft.EntityFrameworkCore.Query;
 
 namespace AesX.EntityFrameworkCore.Query;
 
-/// <summary>
-/// The keys of one execution of a query. A compiled query calls the static methods, with that execution's context.
-/// </summary>
-internal sealed class QueryKeys(ColumnKeys keys)
+/// <summary>The keys of one execution of a query, which seal its parameters and open its results.</summary>
+internal sealed class QueryKeys(QueryContext query, ColumnKeys keys)
 {
     // Kept among the query's parameters, under a name that no variable can have.
     private const string Name = "<keys>";
 
-    private readonly ColumnKeys _keys = keys;
-
     // One keyset serves a whole search, or a promotion between two of its parameters could leave a key out.
     private readonly Keyset? _searchKeyset = keys.Deterministic;
 
-    /// <summary>Uses the newest keyset, since a long read may meet a key that was added after it began.</summary>
-    public static byte[] Open(QueryContext query, EncryptedColumn column, object stored) =>
-        column.OpenForDecoding(Of(query)._keys, stored);
+    public QueryContext Query => query;
 
-    /// <summary>A value under the primary key.</summary>
-    public static SealedValue? Seal(QueryContext query, EncryptedColumn column, object? value) =>
-        value is null ? null : new SealedValue(column.Seal(Of(query).KeysetFor(column), column.Encode(value)));
+    public ColumnKeys Keys => keys;
 
-    /// <summary>A value under each enabled key but the primary. Nothing, for null.</summary>
-    public static List<byte[]> SealUnderOtherKeys(QueryContext query, EncryptedColumn column, object? value)
+    public static QueryKeys Of(QueryContext query)
     {
-        Keyset keyset = Of(query).KeysetFor(column);
-        return value is null
-            ? []
-            : [.. SealUnder(EnabledKeys(keyset).Where(id => id != keyset.PrimaryKeyId), keyset, column, value)];
+        if (!query.Parameters.TryGetValue(Name, out object? keys))
+        {
+            query.Parameters[Name] = keys = new QueryKeys(query, EncryptionOptions.KeysOf(query.Context));
+        }
+
+        return (QueryKeys)keys!;
     }
 
-    /// <summary>Each value under each enabled key. A null stays in the list.</summary>
-    public static List<byte[]?> SealUnderAllKeys(QueryContext query, EncryptedColumn column, IEnumerable? values)
+    /// <summary>Uses the newest keyset, since a long read may meet a key that was added after it began.</summary>
+    public static PlaintextForEFCoreOnly Open(QueryContext query, EncryptedColumn column, object stored) =>
+        column.OpenForDecoding(Of(query).Keys, stored);
+
+    public Keyset KeysetFor(EncryptedColumn column) => (column.IsSearchable ? _searchKeyset : null) ?? column.KeysetIn(keys);
+
+    /// <summary>A value under the primary key.</summary>
+    public SealedValue? Seal(EncryptedColumn column, object? value, CoverageCheck? check) => value is null
+        ? null
+        : new(column.Seal(KeysetFor(column), column.Encode(value)), check is null ? null : new PendingCheck(check, this));
+
+    /// <summary>A value that <c>ExecuteUpdate</c> writes.</summary>
+    public SealedValue? SealForSaving(EncryptedColumn column, object? value, StoredColumn? target, UniqueIndex[] indexes)
     {
-        Keyset keyset = Of(query).KeysetFor(column);
-        uint[] keyIds = [.. EnabledKeys(keyset)];
+        if (value is null)
+        {
+            return null;
+        }
+
+        object converted = column.Codec.Convert(value);
+        byte[] ciphertext = column.SealForSaving(KeysetFor(column), column.EncodeForSaving(converted));
+        if (!indexes.Any(index => index.NeedsHelp(keys)))
+        {
+            return new(ciphertext);
+        }
+
+        byte[][] all = [ciphertext, .. column.SealInEveryWay(KeysetFor(column), value)];
+        return new(ciphertext, new UpdatedRows(keys, indexes, target!, all));
+    }
+
+    /// <summary>A value's other ciphertexts, or null if it has none.</summary>
+    public List<byte[]>? SealInOtherWays(EncryptedColumn column, object? value) =>
+        value is not null && column.HasSeveralCiphertexts(KeysetFor(column))
+            ? [.. column.SealInEveryWay(KeysetFor(column), value).Skip(1)]
+            : null;
+
+    /// <summary>Each value in every way. A null stays in the list.</summary>
+    public List<byte[]?> SealAll(EncryptedColumn column, IEnumerable? values)
+    {
         List<byte[]?> all = [];
         foreach (object? value in values ?? Array.Empty<object>())
         {
             if (value is not null)
             {
-                all.AddRange(SealUnder(keyIds, keyset, column, value));
+                all.AddRange(column.SealInEveryWay(KeysetFor(column), value));
             }
             else if (all is not [null, ..])
             {
@@ -56,27 +85,4 @@ internal sealed class QueryKeys(ColumnKeys keys)
 
         return all;
     }
-
-    private static IEnumerable<uint> EnabledKeys(Keyset keyset) =>
-        keyset.Keys.Where(key => key.Status == KeyStatus.Enabled).Select(key => key.Id);
-
-    private static IEnumerable<byte[]> SealUnder(
-        IEnumerable<uint> keyIds, Keyset keyset, EncryptedColumn column, object value)
-    {
-        byte[] plaintext = column.Encode(value);
-        return keyIds.Select(id => column.SealUnder(keyset, id, plaintext));
-    }
-
-    private static QueryKeys Of(QueryContext query)
-    {
-        if (!query.Parameters.TryGetValue(Name, out object? keys))
-        {
-            query.Parameters[Name] = keys = new QueryKeys(EncryptionOptions.KeysOf(query.Context));
-        }
-
-        return (QueryKeys)keys!;
-    }
-
-    private Keyset KeysetFor(EncryptedColumn column) =>
-        (column.IsSearchable ? _searchKeyset : null) ?? column.KeysetIn(_keys);
 }

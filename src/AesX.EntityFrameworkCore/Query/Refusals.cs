@@ -1,4 +1,5 @@
 using System.Linq.Expressions;
+using AesX.EntityFrameworkCore.Saving;
 using AesX.EntityFrameworkCore.Storage;
 using Microsoft.EntityFrameworkCore.Query.SqlExpressions;
 
@@ -31,6 +32,10 @@ internal static class Refusals
         } => "compare its size",
         _ => "compute with it",
     };
+
+    public static InvalidOperationException UniqueDuringRotation(UniqueIndex index) => new(
+        $"This ExecuteUpdate could make a duplicate in a unique index on {index.EncryptedColumns.First().Name}, because equal "
+        + "values can now be under different keys or labels. Use SaveChanges, or finish the rotation and disable the old key.");
 
     public static InvalidOperationException HalfOfCopy(string written, string other) => new(
         $"ExecuteUpdate sets {written} but not {other}. One is the encrypted copy of the other, so set both.");

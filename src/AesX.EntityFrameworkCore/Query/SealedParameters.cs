@@ -1,4 +1,7 @@
+using System.Collections;
 using System.Linq.Expressions;
+using AesX.EntityFrameworkCore.Rotation;
+using AesX.EntityFrameworkCore.Saving;
 using AesX.EntityFrameworkCore.Storage;
 using Microsoft.EntityFrameworkCore;
 using Microsoft.EntityFrameworkCore.Query;
@@ -13,51 +16,76 @@ namespace AesX.EntityFrameworkCore.Query;
 /// </summary>
 internal sealed class SealedParameters(QueryCompilationContext compilation, IRelationalTypeMappingSource mappings)
 {
-    private static readonly ParameterExpression Query = QueryCompilationContext.QueryContextParameter;
-
     private int _count;
 
     public static bool IsValue(SqlExpression expression) => expression is SqlConstantExpression or SqlParameterExpression;
 
     /// <summary>A value under the primary key. It keeps its type and mapping, so that it can also be read back.</summary>
-    public SqlParameterExpression UnderPrimaryKey(SqlExpression value, EncryptedTypeMapping mapping) =>
-        new(Register(nameof(QueryKeys.Seal), mapping, ValueOf(value)), value.Type, mapping);
+    public SqlParameterExpression UnderPrimaryKey(
+        SqlExpression value, EncryptedTypeMapping mapping, CoverageCheck? check = null)
+    {
+        (EncryptedColumn column, Func<QueryKeys, object?> valueIn) = (mapping.Column, ValueOf(value));
+        return Single(keys => keys.Seal(column, valueIn(keys), check), value.Type, mapping);
+    }
 
-    public SqlParameterExpression UnderOtherKeys(SqlExpression value, EncryptedTypeMapping mapping) =>
-        List(Register(nameof(QueryKeys.SealUnderOtherKeys), mapping, ValueOf(value)), mapping);
+    /// <summary>A value that is written, perhaps straight into a column of unique indexes.</summary>
+    public SqlParameterExpression ForSaving(
+        SqlExpression value, EncryptedTypeMapping mapping, StoredColumn? target = null, UniqueIndex[]? indexes = null)
+    {
+        (EncryptedColumn column, Func<QueryKeys, object?> valueIn) = (mapping.Column, ValueOf(value));
+        return Single(keys => keys.SealForSaving(column, valueIn(keys), target, indexes ?? []), value.Type, mapping);
+    }
 
-    public SqlParameterExpression UnderAllKeys(IEnumerable<SqlExpression> values, EncryptedTypeMapping mapping) =>
-        UnderAllKeys(Expression.NewArrayInit(typeof(object), values.Select(ValueOf)), mapping);
+    /// <summary>Empty bytes, which equal no stored value. They only bring the check to the command.</summary>
+    public SqlParameterExpression Unmatched(Type type, EncryptedTypeMapping mapping, CoverageCheck check) =>
+        Single(keys => new SealedValue([], new PendingCheck(check, keys)), type, mapping);
 
-    public SqlParameterExpression ListUnderAllKeys(SqlParameterExpression list, EncryptedTypeMapping mapping) =>
-        UnderAllKeys(Expression.Convert(ValueOf(list), typeof(System.Collections.IEnumerable)), mapping);
+    /// <summary>A list that is null while a value has only one ciphertext.</summary>
+    public SqlParameterExpression InOtherWays(SqlExpression value, EncryptedTypeMapping mapping)
+    {
+        (EncryptedColumn column, Func<QueryKeys, object?> valueIn) = (mapping.Column, ValueOf(value));
+        return List(keys => keys.SealInOtherWays(column, valueIn(keys)), column, isNullable: true);
+    }
 
-    private static Expression ValueOf(SqlExpression value) => value is SqlParameterExpression parameter
-        ? Expression.Property(
-            Expression.Property(Query, nameof(QueryContext.Parameters)),
-            "Item",
-            Expression.Constant(parameter.InvariantName))
-        : Expression.Constant(((SqlConstantExpression)value).Value, typeof(object));
+    public SqlParameterExpression InEveryWay(InExpression search, EncryptedTypeMapping mapping)
+    {
+        EncryptedColumn column = mapping.Column;
+        Func<QueryKeys, object?>[]? items = search.Values?.Select(ValueOf).ToArray();
+        Func<QueryKeys, object?> listIn = items is null
+            ? ValueOf(search.ValuesParameter!)
+            : keys => items.Select(item => item(keys));
+        return List(keys => keys.SealAll(column, (IEnumerable?)listIn(keys)), column, isNullable: false);
+    }
 
-    private SqlParameterExpression UnderAllKeys(Expression values, EncryptedTypeMapping mapping) =>
-        List(Register(nameof(QueryKeys.SealUnderAllKeys), mapping, values), mapping);
-
-    private SqlParameterExpression List(string name, EncryptedTypeMapping mapping) => new(
-        name,
-        name,
-        typeof(List<byte[]>),
-        nullable: false,
-        ParameterTranslationMode.MultipleParameters,
-        mappings.FindMapping(typeof(List<byte[]>), compilation.Model, mapping.Binary)
-            ?? mapping.Binary.Clone(elementMapping: mapping.Binary));
-
-    private string Register(string method, EncryptedTypeMapping mapping, Expression argument)
+    /// <summary>Has the function called at each execution, before any command is sent. Returns its result's name.</summary>
+    public string Register(Func<QueryKeys, object?> compute)
     {
         // EF Core appends a number for each item of a list, so the name does not end in one.
         string name = $"aesx{_count++}_sealed";
-        Expression seal =
-            Expression.Call(typeof(QueryKeys), method, null, Query, Expression.Constant(mapping.Column), argument);
-        compilation.RegisterRuntimeParameter(name, Expression.Lambda(seal, Query));
+        ParameterExpression query = QueryCompilationContext.QueryContextParameter;
+        Expression keys = Expression.Call(typeof(QueryKeys), nameof(QueryKeys.Of), null, query);
+        compilation.RegisterRuntimeParameter(
+            name, Expression.Lambda(Expression.Invoke(Expression.Constant(compute), keys), query));
         return name;
+    }
+
+    private static Func<QueryKeys, object?> ValueOf(SqlExpression value) => value switch
+    {
+        SqlParameterExpression { InvariantName: var name } => keys => keys.Query.Parameters[name],
+        _ => _ => ((SqlConstantExpression)value).Value,
+    };
+
+    private SqlParameterExpression Single(Func<QueryKeys, SealedValue?> seal, Type type, EncryptedTypeMapping mapping)
+    {
+        string name = Register(seal);
+        return new(name, name, type, nullable: true, translationMode: null, mapping);
+    }
+
+    private SqlParameterExpression List(Func<QueryKeys, object?> seal, EncryptedColumn column, bool isNullable)
+    {
+        string name = Register(seal);
+        RelationalTypeMapping mapping = mappings.FindMapping(typeof(List<byte[]>), compilation.Model, column.Binary)
+            ?? column.Binary.Clone(elementMapping: column.Binary);
+        return new(name, name, typeof(List<byte[]>), isNullable, ParameterTranslationMode.MultipleParameters, mapping);
     }
 }

@@ -12,9 +12,15 @@ namespace AesX.EntityFrameworkCore.Query;
 /// operand passes that to <see cref="Carry"/>, and the ordinary visit throws at any that it meets. So an unknown node,
 /// such as a database's own function, is refused.
 /// </summary>
-internal sealed class SqlGuard(SealedParameters parameters, ISqlExpressionFactory sql) : ExpressionVisitor
+internal sealed partial class SqlGuard(
+    SealedParameters parameters, CoverageChecks checks, ISqlExpressionFactory sql, IModel model)
+    : ExpressionVisitor
 {
     private Expression? _parent;
+    private SearchScope? _scope;
+
+    private SearchScope Scope =>
+        _scope ?? throw new InvalidOperationException("An encrypted column is used outside any SELECT.");
 
     protected override Expression VisitExtension(Expression node)
     {
@@ -28,13 +34,15 @@ internal sealed class SqlGuard(SealedParameters parameters, ISqlExpressionFactor
             SelectExpression select => VisitSelect(select),
             SetOperationBase operation => VisitSetOperation(operation),
             UpdateExpression update => VisitUpdate(update),
+            DeleteExpression delete => VisitDelete(delete),
             SqlBinaryExpression { OperatorType: ExpressionType.Equal or ExpressionType.NotEqual } comparison
                 when (MappingOf(comparison.Left) ?? MappingOf(comparison.Right)) is { } mapping =>
-                Compare(comparison, mapping),
+                Compare(comparison.Left, comparison.Right, mapping, comparison.OperatorType == ExpressionType.NotEqual),
             InExpression search when (MappingOf(search.Item) ?? MappingOf(search.Subquery)) is { } mapping =>
                 VisitIn(search, mapping),
             SqlUnaryExpression { OperatorType: ExpressionType.Equal or ExpressionType.NotEqual } nullTest
-                when MappingOf(nullTest.Operand) is { } mapping => nullTest.Update(Carry(nullTest.Operand, mapping)),
+                when MappingOf(nullTest.Operand) is { } mapping =>
+                TestForNull(nullTest.Operand, mapping, nullTest.OperatorType == ExpressionType.NotEqual),
 
             // Not a subclass, which could hide a DISTINCT in a property of its own.
             SqlFunctionExpression { Name: "COUNT", IsBuiltIn: true, Instance: null, Arguments: [var counted] } count
@@ -42,9 +50,18 @@ internal sealed class SqlGuard(SealedParameters parameters, ISqlExpressionFactor
                     && MappingOf(counted) is { } mapping =>
                 count.Update(null, [Carry(counted, mapping)]),
 
-            // EF Core has turned a Boolean column into a comparison, but left the column's mapping on the NOT around it.
+            // EF Core has turned a Boolean column into a comparison with true. NOT of a plain column is null for a missing
+            // row, so this must not become "differs from true".
+            SqlUnaryExpression
+            {
+                OperatorType: ExpressionType.Not,
+                Operand: SqlBinaryExpression { Right: SqlConstantExpression { Value: true } } test,
+            } when test.OperatorType == ExpressionType.Equal && MappingOf(test.Left) is { } mapping =>
+                Compare(test.Left, sql.Constant(false, mapping), mapping, isNegated: false),
             SqlUnaryExpression { OperatorType: ExpressionType.Not, Operand: SqlBinaryExpression test } negation
-                when MappingOf(negation) is not null && MappingOf(test) is null => sql.Not((SqlExpression)Visit(test)),
+                when MappingOf(negation) is not null => sql.Not((SqlExpression)Visit(test)),
+            SqlBinaryExpression { OperatorType: ExpressionType.AndAlso or ExpressionType.OrElse } logic
+                when MappingOf(logic) is not null => VisitLogic(logic),
             SqlExpression expression when MappingOf(expression) is { } mapping =>
                 throw Refuse(expression, mapping, outer),
             _ => base.VisitExtension(node),
@@ -74,19 +91,24 @@ internal sealed class SqlGuard(SealedParameters parameters, ISqlExpressionFactor
     /// <summary>
     /// Accepts an expression that only passes on ciphertext of this column, and seals the values in it.
     /// </summary>
-    private SqlExpression Carry(SqlExpression expression, EncryptedTypeMapping mapping) => expression switch
+    private SqlExpression Carry(
+        SqlExpression expression, EncryptedTypeMapping mapping, bool isSaved = false) => expression switch
     {
         _ when IsNull(expression) => expression,
-        _ when SealedParameters.IsValue(expression) => parameters.UnderPrimaryKey(expression, mapping),
+        _ when SealedParameters.IsValue(expression) =>
+            isSaved ? parameters.ForSaving(expression, mapping) : parameters.UnderPrimaryKey(expression, mapping),
         CaseExpression { Operand: var operand, ElseResult: var otherwise } choice => choice.Update(
             (SqlExpression?)Visit(operand),
             [.. choice.WhenClauses.Select(clause =>
-                new CaseWhenClause((SqlExpression)Visit(clause.Test), Carry(clause.Result, mapping)))],
-            otherwise is null ? null : Carry(otherwise, mapping)),
+                new CaseWhenClause((SqlExpression)Visit(clause.Test), Carry(clause.Result, mapping, isSaved)))],
+            otherwise is null ? null : Carry(otherwise, mapping, isSaved)),
         SqlFunctionExpression { Name: "COALESCE", IsBuiltIn: true, Instance: null, Arguments: { } arguments } coalesce =>
-            coalesce.Update(null, [.. arguments.Select(argument => Carry(argument, mapping))]),
+            coalesce.Update(null, [.. arguments.Select(argument => Carry(argument, mapping, isSaved))]),
         _ when !mapping.Column.IsInterchangeableWith(MappingOf(expression)?.Column) =>
             throw Refusals.Cannot(mapping.Column, "mix its values with plain or computed ones, or with another column's"),
+        ColumnExpression when checks.MarkUncopied(expression, Scope) is { } marked => isSaved
+            ? throw Refusals.Cannot(mapping.Column, "write its values while it is the copy of a plain column")
+            : marked,
         ColumnExpression => expression,
         ScalarSubqueryExpression { Subquery: var subquery } scalar
             when mapping.Column.IsInterchangeableWith(MappingOf(subquery)?.Column) =>
@@ -94,66 +116,20 @@ internal sealed class SqlGuard(SealedParameters parameters, ISqlExpressionFactor
         _ => throw Refuse(expression, mapping, null),
     };
 
-    private SqlExpression CarryOrVisit(SqlExpression expression) =>
-        MappingOf(expression) is { } mapping ? Carry(expression, mapping) : (SqlExpression)Visit(expression);
+    /// <summary>
+    /// An entity that has both a plain property and its copy in its class shows both as they are stored. The model does not
+    /// tell which of the two the application uses, and until the copy is filled that is the plain one.
+    /// </summary>
+    private bool IsSelectedBesidePlain(SqlExpression expression, SelectExpression select) =>
+        expression is ColumnExpression copy && CoverageChecks.PlainColumnOf(copy, Scope) is { } plain
+        && ((ITableBasedExpression)Scope.SourceOf(copy)!).Table!.FindColumn(copy.Name)!.PropertyMappings
+            .All(mapping => CopyPair.Of(mapping.Property)?.InUse != mapping.Property)
+        && select.Projection.Select(other => other.Expression).OfType<ColumnExpression>()
+            .Any(column => (column.TableAlias, column.Name) == (plain.TableAlias, plain.Name));
 
-    private SqlExpression Compare(SqlBinaryExpression comparison, EncryptedTypeMapping mapping)
-    {
-        bool isNegated = comparison.OperatorType == ExpressionType.NotEqual;
-        (SqlExpression column, SqlExpression value) = SealedParameters.IsValue(comparison.Right)
-            ? (comparison.Left, comparison.Right)
-            : (comparison.Right, comparison.Left);
-        if (IsNull(value))
-        {
-            return isNegated ? sql.IsNotNull(Carry(column, mapping)) : sql.IsNull(Carry(column, mapping));
-        }
-
-        mapping = RequireSearch(mapping, SealedParameters.IsValue(value));
-        column = Carry(column, mapping);
-
-        // The first half keeps EF Core's rules for a null parameter. The second goes away while there is only one key.
-        SqlExpression primary = parameters.UnderPrimaryKey(value, mapping);
-        SqlExpression others = In(column, parameters.UnderOtherKeys(value, mapping));
-        return isNegated
-            ? sql.AndAlso(sql.NotEqual(column, primary), sql.Not(others))
-            : sql.OrElse(sql.Equal(column, primary), others);
-    }
-
-    private SqlExpression VisitIn(InExpression search, EncryptedTypeMapping mapping)
-    {
-        if (search.Subquery is { } subquery)
-        {
-            // Select(column).Contains(value) is Any(column == value), unless a filter would change which rows come out.
-            RequireSearch(mapping, SealedParameters.IsValue(search.Item));
-            if (subquery is not { Projection: [{ Expression: var column }], Limit: null, Offset: null, GroupBy: [] })
-            {
-                throw Refusals.Cannot(mapping.Column, "search a limited or grouped subquery with Contains. Use Any");
-            }
-
-            SqlExpression test = sql.Equal(column, search.Item);
-            test = subquery.Predicate is null ? test : sql.AndAlso(subquery.Predicate, test);
-            return sql.Exists(
-                VisitSelect(subquery.Update(subquery.Tables, test, [], null, subquery.Projection, [], null, null)));
-        }
-
-        RequireSearch(mapping, search.Values?.All(SealedParameters.IsValue) ?? true);
-        return In(
-            Carry(search.Item, mapping),
-            search.Values is { } values
-                ? parameters.UnderAllKeys(values, mapping)
-                : parameters.ListUnderAllKeys(search.ValuesParameter!, mapping));
-    }
-
-    // Built directly, because the factory would give the list of ciphertexts the column's mapping.
-    private InExpression In(SqlExpression column, SqlParameterExpression ciphertexts) =>
-        new(column, ciphertexts, sql.IsNull(column).TypeMapping!);
-
-    private static EncryptedTypeMapping RequireSearch(EncryptedTypeMapping mapping, bool isAgainstValues) =>
-        !isAgainstValues ? throw Refusals.Cannot(mapping.Column, "join on it, or compare it with another column")
-        : !mapping.Column.IsSearchable ? throw Refusals.Cannot(mapping.Column, "filter on its value")
-        : mapping;
-
-    private SelectExpression VisitSelect(SelectExpression select)
+    /// <param name="select">The query.</param>
+    /// <param name="inScope">Visits what belongs to the query but is not part of its node.</param>
+    private SelectExpression VisitSelect(SelectExpression select, Action? inScope = null)
     {
         if (select.IsDistinct)
         {
@@ -161,28 +137,38 @@ internal sealed class SqlGuard(SealedParameters parameters, ISqlExpressionFactor
         }
 
         RequireIdentity(select.GroupBy, select, "group by it");
-        return select.Update(
-            Map(select.Tables, table => (TableExpressionBase)Visit(table)),
+        SearchScope scope = _scope = new SearchScope(select, _scope);
+        scope.Tables = Map(select.Tables, table => (TableExpressionBase)Visit(table));
+        inScope?.Invoke();
+        SelectExpression result = select.Update(
+            scope.Tables,
             (SqlExpression?)Visit(select.Predicate),
-            Map(select.GroupBy, CarryOrVisit),
+            Map(select.GroupBy, Selected),
             (SqlExpression?)Visit(select.Having),
-            Map(select.Projection, projection => projection.Update(CarryOrVisit(projection.Expression))),
+            Map(select.Projection, projection => projection.Update(Selected(projection.Expression))),
             Map(select.Orderings, ordering => (OrderingExpression)Visit(ordering)),
             (SqlExpression?)Visit(select.Offset),
             (SqlExpression?)Visit(select.Limit));
+        _scope = scope.Outer;
+        return result;
+
+        SqlExpression Selected(SqlExpression expression) =>
+            MappingOf(expression) is not { } mapping ? (SqlExpression)Visit(expression)
+            : IsSelectedBesidePlain(expression, select) ? expression
+            : Carry(expression, mapping);
     }
 
     private static void RequireIdentity(IReadOnlyList<SqlExpression> compared, SelectExpression select, string action) =>
-        RequireIdentity(compared, index => RowIdentity.OriginOf(compared[index], select), action);
+        RequireIdentity(compared, index => RowIdentity.OriginsOf(compared[index], select), action);
 
     private static void RequireIdentity(
-        IReadOnlyList<SqlExpression> compared, Func<int, RowIdentity.Origin?> originOf, string action)
+        IReadOnlyList<SqlExpression> compared, Func<int, RowIdentity.Origin[]> originsOf, string action)
     {
-        RowIdentity.Origin?[]? origins = null;
+        RowIdentity.Origin[][]? origins = null;
         foreach ((int index, SqlExpression expression) in compared.Index())
         {
             if (MappingOf(expression) is { } mapping
-                && !RowIdentity.Identifies(origins ??= [.. Enumerable.Range(0, compared.Count).Select(originOf)], index))
+                && !RowIdentity.Identifies(origins ??= [.. Enumerable.Range(0, compared.Count).Select(originsOf)], index))
             {
                 throw Refusals.Cannot(mapping.Column, action);
             }
@@ -206,39 +192,10 @@ internal sealed class SqlGuard(SealedParameters parameters, ISqlExpressionFactor
         if (operation is not UnionExpression { IsDistinct: false })
         {
             RequireIdentity(
-                columns, index => RowIdentity.OriginOf(operation, index), "compare it in Union, Intersect or Except");
+                columns, index => RowIdentity.OriginsOf(operation, index), "compare it in Union, Intersect or Except");
         }
 
         return base.VisitExtension(operation);
-    }
-
-    private UpdateExpression VisitUpdate(UpdateExpression update)
-    {
-        RequireBothCopies(update.Table.Table, [.. update.ColumnValueSetters.Select(setter => setter.Column.Name)]);
-        return update.Update(
-            (SelectExpression)Visit(update.SelectExpression), [.. update.ColumnValueSetters.Select(VisitSetter)]);
-    }
-
-    private ColumnValueSetter VisitSetter(ColumnValueSetter setter) => new(
-        setter.Column,
-        MappingOf(setter.Column) is { } target ? Carry(setter.Value, target)
-        : MappingOf(setter.Value) is { } source ? throw Refusals.Cannot(source.Column, "copy it to a plain column")
-        : (SqlExpression)Visit(setter.Value));
-
-    private static void RequireBothCopies(ITableBase table, HashSet<string> written)
-    {
-        foreach (IColumnBase copy in table.Columns)
-        {
-            if (copy.PropertyMappings is [{ Property: var property }, ..]
-                && property.CopiedProperty() is { } source
-                && table.FindColumn(source) is { } plain
-                && written.Contains(copy.Name) != written.Contains(plain.Name))
-            {
-                (IColumnBase set, IColumnBase unset) = written.Contains(copy.Name) ? (copy, plain) : (plain, copy);
-                throw Refusals.HalfOfCopy(
-                    Labels.Join(table.Schema, table.Name, set.Name), Labels.Join(table.Schema, table.Name, unset.Name));
-            }
-        }
     }
 
     /// <summary>

@@ -1,7 +1,7 @@
 using System.Buffers.Text;
 using System.Security.Cryptography;
 using System.Text;
-using AesX.EntityFrameworkCore.Storage;
+using AesX.EntityFrameworkCore.Values;
 
 namespace AesX.EntityFrameworkCore.Rotation;
 
@@ -14,7 +14,10 @@ internal sealed record Cursor(string Job, EncryptedTable Table, object[] Key)
     public static string JobOf(IReadOnlyList<EncryptedTable> tables, ColumnKeys keys)
     {
         string columns = string.Join(
-            '\n', tables.SelectMany(table => table.Columns).Select(column => $"{column.Name} {column.Source?.Name}"));
+            '\n',
+            from table in tables
+            from column in table.Columns
+            select $"{column.Name} {column.Source?.Name} {column.Encryption.Kind} {column.Encryption.Form}");
         string digest = Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(columns)), 0, 8);
         return $"{keys.Randomized?.PrimaryKeyId} {keys.Deterministic?.PrimaryKeyId} {digest}";
     }

@@ -17,16 +17,27 @@ internal sealed class EncryptedTable(ITable table)
     public IReadOnlyList<StoredColumn> Columns { get; } =
         [.. table.Columns.Select(StoredColumn.For).OfType<StoredColumn>()];
 
-    /// <summary>The table of that name, or all of them, in a fixed order.</summary>
-    public static IReadOnlyList<EncryptedTable> Select(DbContext context, string? table)
-    {
-        EncryptedTable[] all =
+    /// <summary>In a fixed order.</summary>
+    public static IReadOnlyList<EncryptedTable> In(IModel model) => model.GetOrAddRuntimeAnnotationValue(
+        "AesX:Tables",
+        static model => (EncryptedTable[])
         [
-            .. context.Model.GetRelationalModel().Tables
+            .. model!.GetRelationalModel().Tables
                 .Select(each => new EncryptedTable(each))
                 .Where(each => each.Columns.Count > 0)
                 .OrderBy(each => each.Name, StringComparer.Ordinal),
-        ];
+        ],
+        model);
+
+    /// <summary>The table of that name, or all of them. The InMemory provider has none.</summary>
+    public static IReadOnlyList<EncryptedTable> Select(DbContext context, string? table)
+    {
+        if (!context.Database.IsRelational())
+        {
+            return [];
+        }
+
+        IReadOnlyList<EncryptedTable> all = In(context.Model);
         if (table is null)
         {
             return all;

@@ -1,7 +1,7 @@
 using System.Runtime.InteropServices;
+using AesX.EntityFrameworkCore.Databases;
 using AesX.EntityFrameworkCore.Storage;
 using AesX.Keysets;
-using Microsoft.EntityFrameworkCore;
 
 namespace AesX.EntityFrameworkCore.Rotation;
 
@@ -12,35 +12,38 @@ internal sealed class KeyCensus(EncryptedTable table, ColumnKeys keys)
 {
     private const int PageSize = 1000;
 
-    private readonly Dictionary<(int Column, StoredValueState State, uint? KeyId), long> _counts = [];
+    private readonly Dictionary<(int Column, Group Group), long> _counts = [];
 
-    public static async Task<IReadOnlyList<KeyUsage>> CountAsync(
-        DbContext context, IReadOnlyList<EncryptedTable> tables, CancellationToken token)
+    public static async Task<IReadOnlyList<KeyUsage>> CountAsync(Commands commands, IReadOnlyList<EncryptedTable> tables)
     {
         List<KeyUsage> all = [];
         foreach (EncryptedTable table in tables)
         {
-            KeyCensus census = await TakeAsync(context, table, token).ConfigureAwait(false);
+            KeyCensus census = await TakeAsync(commands, table).ConfigureAwait(false);
             all.AddRange(census.Results());
         }
 
         return all;
     }
 
-    private static async Task<KeyCensus> TakeAsync(DbContext context, EncryptedTable table, CancellationToken token)
+    private static async Task<KeyCensus> TakeAsync(Commands commands, EncryptedTable table)
     {
-        ColumnKeys keys = EncryptionOptions.KeysOf(context);
-        var access = new TableAccess(context, table);
+        var census = new KeyCensus(table, EncryptionOptions.KeysOf(commands.Context));
+        var access = new TableAccess(commands, table);
         if (table.Key.Count == 0)
         {
-            return await access.ScanAsync(() => new KeyCensus(table, keys), (state, row) => state.Add(row), token)
-                .ConfigureAwait(false);
+            return await commands.RetryAsync(async () =>
+            {
+                census._counts.Clear();
+                await access.ScanAsync(census.Add).ConfigureAwait(false);
+                return census;
+            }).ConfigureAwait(false);
         }
 
         // In pages, because one long read would block SQLite's writers.
-        var census = new KeyCensus(table, keys);
         object[]? after = null;
-        while (await access.ReadPageAsync(after, PageSize, token).ConfigureAwait(false) is [.., var last] rows)
+        Func<Task<List<StoredRow>>> readPage = () => access.ReadPageAsync(after, PageSize);
+        while (await commands.RetryAsync(readPage).ConfigureAwait(false) is [.., var last] rows)
         {
             rows.ForEach(census.Add);
             after = last.Key;
@@ -53,34 +56,40 @@ internal sealed class KeyCensus(EncryptedTable table, ColumnKeys keys)
     {
         for (int index = 0; index < row.Values.Length; index++)
         {
-            if (Classify(table.Columns[index], row.Values[index]) is var (state, keyId))
+            if (Classify(table.Columns[index], row.Values[index]) is { } group)
             {
-                CollectionsMarshal.GetValueRefOrAddDefault(_counts, (index, state, keyId), out _)++;
+                CollectionsMarshal.GetValueRefOrAddDefault(_counts, (index, group), out _)++;
             }
         }
     }
 
-    private (StoredValueState State, uint? KeyId)? Classify(StoredColumn column, StoredValue value)
+    private Group? Classify(StoredColumn stored, StoredValue value)
     {
+        EncryptedColumn column = stored.Encryption;
         if (value.Ciphertext is null)
         {
-            return value.Source is null ? null : (StoredValueState.NotCopied, null);
+            return value.Source is null ? null : new(StoredValueState.NotCopied, column.Kind, null);
         }
 
-        EncryptedColumn encryption = column.Encryption;
-        if (encryption.TryOpen(encryption.KeysetIn(keys), value.Ciphertext, out uint keyId) is not { } plaintext)
+        if (column.TryOpen(keys, value.Ciphertext) is not { } opened)
         {
-            return (StoredValueState.Unreadable, Keyset.TryGetKeyId(value.Ciphertext, out keyId) ? keyId : null);
+            return new(StoredValueState.Unreadable, column.Kind,
+                Keyset.TryGetKeyId(value.Ciphertext, out uint keyId) ? keyId : null);
         }
 
-        bool isCurrent = column.Source is null
-            || (value.Source is not null && plaintext.AsSpan().SequenceEqual(value.Source));
-        return (isCurrent ? StoredValueState.Encrypted : StoredValueState.NotCopied, keyId);
+        bool isCopied = stored.Source is null
+            || (value.Source is not null && opened.Plaintext.AsSpan().SequenceEqual(column.EncodeConverted(value.Source)));
+        StoredValueState state = !column.IsCurrent(opened) ? StoredValueState.Outdated
+            : isCopied ? StoredValueState.Encrypted
+            : StoredValueState.NotCopied;
+        return new(state, opened.Kind, opened.KeyId);
     }
 
     private IEnumerable<KeyUsage> Results() =>
         from count in _counts
-        orderby count.Key
-        let column = table.Columns[count.Key.Column]
-        select new KeyUsage(column.Name, column.Encryption.Kind, count.Key.State, count.Key.KeyId, count.Value);
+        let found = count.Key.Group
+        orderby count.Key.Column, found.State, found.KeyId
+        select new KeyUsage(table.Columns[count.Key.Column].Name, found.Kind, found.State, found.KeyId, count.Value);
+
+    private readonly record struct Group(StoredValueState State, KeysetKind Kind, uint? KeyId);
 }

@@ -13,30 +13,21 @@ internal sealed class StoredColumn(IColumn column, EncryptedTypeMapping mapping,
 {
     private readonly Func<DbDataReader, int, object>? _readSource = source is null ? null : ReaderFor(source.TypeMapping);
 
-    private readonly bool _isSourceInUse =
-        column.PropertyMappings.All(each => CopyPair.Of(each.Property) is { } pair && pair.InUse == pair.Plain);
-
-    private readonly bool _isCopyInUse =
-        column.PropertyMappings.Any(each => CopyPair.Of(each.Property)?.InUse == each.Property);
-
     public IColumn Column => column;
 
     public string Name { get; } = Labels.Join(column.Table.Schema, column.Table.Name, column.Name);
 
     public EncryptedColumn Encryption => mapping.Column;
 
-    public RelationalTypeMapping Binary => mapping.Binary;
+    public RelationalTypeMapping Binary => mapping.Column.Binary;
 
     public IColumn? Source => source?.Column;
 
     /// <summary>
-    /// The plaintext that a row should have, given what it has. Where the application may be using the copy, that may
-    /// be the newer of the two. A null source never erases a copy: someone may have cleared it too early.
+    /// Whether the model shows that the application uses the plain column, which then has the right value.
     /// </summary>
-    public byte[]? Choose(byte[]? plaintext, byte[]? plain) =>
-        _isCopyInUse ? plaintext
-        : _isSourceInUse ? plain ?? plaintext
-        : plaintext ?? plain;
+    public bool IsSourceInUse { get; } =
+        column.PropertyMappings.All(each => CopyPair.Of(each.Property) is { } pair && pair.InUse == pair.Plain);
 
     /// <summary>Null if the column is plain.</summary>
     public static StoredColumn? For(IColumn column)
@@ -53,8 +44,8 @@ internal sealed class StoredColumn(IColumn column, EncryptedTypeMapping mapping,
         return new StoredColumn(column, mapping, source);
     }
 
-    /// <summary>The plaintext that the copy should have.</summary>
-    public byte[] ReadSource(DbDataReader reader, int ordinal) => Encryption.Encode(_readSource!(reader, ordinal));
+    /// <summary>The converted value that the copy should have.</summary>
+    public object ReadSource(DbDataReader reader, int ordinal) => Encryption.Codec.Convert(_readSource!(reader, ordinal));
 
     // Reads a value as a query would, so that the copy gets what the application sees.
     private static Func<DbDataReader, int, object> ReaderFor(RelationalTypeMapping mapping)

@@ -5,9 +5,9 @@ namespace AesX.EntityFrameworkCore.Rotation;
 internal sealed record StoredRow(object[] Key, StoredValue[] Values);
 
 /// <param name="Ciphertext">What the column holds.</param>
-/// <param name="Source">The encoded value of the plain column, if this is a copy and that is not null.</param>
+/// <param name="Source">The converted value of the plain column, if this is a copy and that is not null.</param>
 /// <param name="RawSource">That value as the driver returned it, to tell whether it has changed.</param>
-internal readonly record struct StoredValue(byte[]? Ciphertext, byte[]? Source, object? RawSource);
+internal readonly record struct StoredValue(byte[]? Ciphertext, object? Source, object? RawSource);
 
 /// <summary>New ciphertext for some of a row's columns. Null leaves a column alone.</summary>
 internal sealed record RowChange(StoredRow Row, byte[]?[] Ciphertexts);

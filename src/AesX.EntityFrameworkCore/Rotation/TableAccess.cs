@@ -1,122 +1,76 @@
 using System.Data.Common;
-using Microsoft.EntityFrameworkCore;
+using AesX.EntityFrameworkCore.Databases;
+using AesX.EntityFrameworkCore.Storage;
 using Microsoft.EntityFrameworkCore.Infrastructure;
+using Microsoft.EntityFrameworkCore.Metadata;
 using Microsoft.EntityFrameworkCore.Storage;
 
 namespace AesX.EntityFrameworkCore.Rotation;
 
 /// <summary>
-/// Runs a table's statements on the context's connection, under its retry policy and in its transaction if it has one.
-/// They bypass the change tracker and the query filters.
+/// Reads and rewrites a table's ciphertext, on an open connection. It bypasses the change tracker and the query filters.
 /// </summary>
 internal sealed class TableAccess
 {
-    private readonly DatabaseFacade _database;
+    private readonly Commands _commands;
     private readonly EncryptedTable _table;
-    private readonly ISqlGenerationHelper _dialect;
+    private readonly ISqlGenerationHelper _names;
     private readonly TableSql _sql;
 
-    public TableAccess(DbContext context, EncryptedTable table)
+    public TableAccess(Commands commands, EncryptedTable table)
     {
-        _database = context.Database;
-        _table = table;
-        _dialect = context.GetService<ISqlGenerationHelper>();
-        string provider = _database.ProviderName ?? "";
-        bool hasLimit = provider.Contains("Sqlite") || provider.Contains("PostgreSQL") || provider.Contains("MySql");
-
-        // A collation can call different strings equal, and PostgreSQL's json and xml have no equality at all.
-        _sql = new TableSql(_table, _dialect, hasLimit, column =>
-            provider.Contains("Sqlite") ? $"{column} COLLATE BINARY"
-            : provider.Contains("PostgreSQL") ? $"CAST({column} AS text) COLLATE \"C\""
-            : column);
+        (_commands, _table, _names) = (commands, table, commands.Context.GetService<ISqlGenerationHelper>());
+        _sql = new TableSql(table, _names, commands.Dialect);
     }
 
     /// <summary>The rows that follow a key, or the first ones.</summary>
-    public Task<List<StoredRow>> ReadPageAsync(object[]? after, int size, CancellationToken token) => RunAsync(
-        async () =>
-        {
-            using DbCommand command = CreateCommand(_sql.SelectPage(size, isFirst: after is null));
-            if (after is not null)
-            {
-                AddKey(command, command.Parameters, after);
-            }
-
-            List<StoredRow> rows = [];
-            await ReadAsync(command, rows.Add, token).ConfigureAwait(false);
-            return rows;
-        },
-        token);
-
-    /// <summary>Folds all rows, in one statement, into a state that each attempt makes anew.</summary>
-    public Task<T> ScanAsync<T>(Func<T> start, Action<T, StoredRow> add, CancellationToken token) => RunAsync(
-        async () =>
-        {
-            using DbCommand command = CreateCommand(_sql.SelectAll());
-            T state = start();
-            await ReadAsync(command, row => add(state, row), token).ConfigureAwait(false);
-            return state;
-        },
-        token);
-
-    /// <summary>
-    /// Makes the changes in one transaction, and returns how many of the rows were still as they had been read.
-    /// </summary>
-    public Task<int> SwapAsync(IReadOnlyList<RowChange> changes, CancellationToken token) => RunAsync(
-        async () =>
-        {
-            bool isInTransaction = _database.CurrentTransaction is not null
-                || System.Transactions.Transaction.Current is not null;
-            using IDbContextTransaction? own = isInTransaction
-                ? null
-                : await _database.BeginTransactionAsync(token).ConfigureAwait(false);
-            using DbCommand command = CreateCommand("");
-            int swapped = command.Connection!.CanCreateBatch
-                ? await SwapTogetherAsync(command, changes, token).ConfigureAwait(false)
-                : await SwapInTurnAsync(command, changes, token).ConfigureAwait(false);
-            if (own is not null)
-            {
-                await own.CommitAsync(token).ConfigureAwait(false);
-            }
-
-            return swapped;
-        },
-        token);
-
-    private async Task<T> RunAsync<T>(Func<Task<T>> work, CancellationToken token)
+    public async Task<List<StoredRow>> ReadPageAsync(object[]? after, int size)
     {
-        token.ThrowIfCancellationRequested();
-        return await _database.CreateExecutionStrategy().ExecuteAsync(AttemptAsync, token).ConfigureAwait(false);
-
-        async Task<T> AttemptAsync(CancellationToken token)
+        using DbCommand command = _commands.Create(_sql.SelectPage(size, isFirst: after is null));
+        if (after is not null)
         {
-            await _database.OpenConnectionAsync(token).ConfigureAwait(false);
-            try
-            {
-                return await work().ConfigureAwait(false);
-            }
-            finally
-            {
-                await _database.CloseConnectionAsync().ConfigureAwait(false);
-            }
+            AddKey(command, command.Parameters, after);
         }
+
+        return await ReadAsync(command).ConfigureAwait(false);
     }
 
-    private DbCommand CreateCommand(string text)
+    /// <summary>The rows in which the columns have any of the given sets of values.</summary>
+    public async Task<List<StoredRow>> ReadMatchingAsync(
+        IReadOnlyList<IColumn> columns, IEnumerable<IEnumerable<(RelationalTypeMapping Mapping, object? Value)>> matches)
     {
-        DbCommand command = _database.GetDbConnection().CreateCommand();
-        command.CommandText = text;
-        command.Transaction = _database.CurrentTransaction?.GetDbTransaction();
-        command.CommandTimeout = _database.GetCommandTimeout() ?? command.CommandTimeout;
-        return command;
+        using DbCommand command = _commands.Create();
+        foreach ((int index, (RelationalTypeMapping mapping, object? value)) in matches.SelectMany(values => values).Index())
+        {
+            command.Parameters.Add(
+                mapping.CreateParameter(command, _names.GenerateParameterName(TableSql.KeyParameter(index)), value));
+        }
+
+        command.CommandText = _sql.SelectMatching(columns, command.Parameters.Count / columns.Count);
+        return await ReadAsync(command).ConfigureAwait(false);
     }
 
-    private async Task ReadAsync(DbCommand command, Action<StoredRow> take, CancellationToken token)
+    /// <summary>Reads all rows in one statement.</summary>
+    public async Task ScanAsync(Action<StoredRow> take)
     {
-        using DbDataReader reader = await command.ExecuteReaderAsync(token).ConfigureAwait(false);
-        while (await reader.ReadAsync(token).ConfigureAwait(false))
-        {
-            take(ReadRow(reader));
-        }
+        using DbCommand command = _commands.Create(_sql.SelectAll());
+        await _commands.ReadAsync(command, reader => take(ReadRow(reader))).ConfigureAwait(false);
+    }
+
+    /// <summary>Makes the changes, and returns how many of the rows were still as they had been read.</summary>
+    public async Task<int> SwapAsync(IReadOnlyList<RowChange> changes)
+    {
+        using DbCommand command = _commands.Create();
+        return command.Connection!.CanCreateBatch
+            ? await SwapTogetherAsync(command, changes).ConfigureAwait(false)
+            : await SwapInTurnAsync(command, changes).ConfigureAwait(false);
+    }
+
+    private async Task<List<StoredRow>> ReadAsync(DbCommand command)
+    {
+        List<StoredRow> rows = [];
+        await _commands.ReadAsync(command, reader => rows.Add(ReadRow(reader))).ConfigureAwait(false);
+        return rows;
     }
 
     private StoredRow ReadRow(DbDataReader reader)
@@ -131,7 +85,7 @@ internal sealed class TableAccess
         for (int index = 0; index < row.Values.Length; index++, ordinal++)
         {
             StoredColumn column = _table.Columns[index];
-            byte[]? ciphertext = reader.IsDBNull(ordinal) ? null : reader.GetValue(ordinal) as byte[] ?? [];
+            byte[]? ciphertext = reader.IsDBNull(ordinal) ? null : ValueOpener.AsBytes(reader.GetValue(ordinal));
             row.Values[index] = column.Source is null || reader.IsDBNull(ordinal + 1)
                 ? new StoredValue(ciphertext, null, null)
                 : new StoredValue(ciphertext, column.ReadSource(reader, ordinal + 1), reader.GetValue(ordinal + 2));
@@ -142,8 +96,7 @@ internal sealed class TableAccess
     }
 
     // One round trip, so that the rows are locked only briefly. The command just supplies settings and parameters.
-    private async Task<int> SwapTogetherAsync(
-        DbCommand command, IReadOnlyList<RowChange> changes, CancellationToken token)
+    private async Task<int> SwapTogetherAsync(DbCommand command, IReadOnlyList<RowChange> changes)
     {
         using DbBatch batch = command.Connection!.CreateBatch();
         (batch.Transaction, batch.Timeout) = (command.Transaction, command.CommandTimeout);
@@ -155,11 +108,16 @@ internal sealed class TableAccess
             batch.BatchCommands.Add(swap);
         }
 
-        await batch.ExecuteNonQueryAsync(token).ConfigureAwait(false);
-        return batch.BatchCommands.Count(swap => swap.RecordsAffected > 0);
+        // MySqlConnector gives only this total, and SQL Server's driver adds the rows that triggers change to it.
+        int total = _commands.IsAsync
+            ? await batch.ExecuteNonQueryAsync(_commands.Token).ConfigureAwait(false)
+            : batch.ExecuteNonQuery();
+        return batch.BatchCommands.Count(swap => swap.RecordsAffected > 0) is > 0 and int counted
+            ? counted
+            : Math.Clamp(total, 0, changes.Count);
     }
 
-    private async Task<int> SwapInTurnAsync(DbCommand command, IReadOnlyList<RowChange> changes, CancellationToken token)
+    private async Task<int> SwapInTurnAsync(DbCommand command, IReadOnlyList<RowChange> changes)
     {
         int swapped = 0;
         foreach (RowChange change in changes)
@@ -173,7 +131,7 @@ internal sealed class TableAccess
 
             command.Parameters.Clear();
             AddChange(command, command.Parameters, change);
-            swapped += await command.ExecuteNonQueryAsync(token).ConfigureAwait(false) > 0 ? 1 : 0;
+            swapped += await _commands.ExecuteAsync(command).ConfigureAwait(false) > 0 ? 1 : 0;
         }
 
         return swapped;
@@ -195,7 +153,7 @@ internal sealed class TableAccess
                 if (change.Row.Values[index].RawSource is { } source)
                 {
                     DbParameter parameter = command.CreateParameter();
-                    parameter.ParameterName = _dialect.GenerateParameterName(TableSql.SourceParameter(index));
+                    parameter.ParameterName = _names.GenerateParameterName(TableSql.SourceParameter(index));
                     parameter.Value = source;
                     parameters.Add(parameter);
                 }
@@ -203,7 +161,7 @@ internal sealed class TableAccess
         }
 
         void Add(StoredColumn column, string name, byte[] value) =>
-            parameters.Add(column.Binary.CreateParameter(command, _dialect.GenerateParameterName(name), value));
+            parameters.Add(column.Binary.CreateParameter(command, _names.GenerateParameterName(name), value));
     }
 
     // A key goes back as it came. Through the model's type it could change, as a GUID's case does in SQLite.
@@ -213,7 +171,7 @@ internal sealed class TableAccess
         {
             // Where it fits, the column's type decides how the database compares: citext is not text.
             RelationalTypeMapping mapping = _table.Key[index].StoreTypeMapping;
-            string name = _dialect.GenerateParameterName(TableSql.KeyParameter(index));
+            string name = _names.GenerateParameterName(TableSql.KeyParameter(index));
             DbParameter parameter = key[index].GetType() == (mapping.Converter?.ProviderClrType ?? mapping.ClrType)
                 ? mapping.CreateParameter(command, name, null)
                 : command.CreateParameter();

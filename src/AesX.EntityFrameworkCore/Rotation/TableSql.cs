@@ -1,3 +1,4 @@
+using AesX.EntityFrameworkCore.Databases;
 using Microsoft.EntityFrameworkCore.Metadata;
 using Microsoft.EntityFrameworkCore.Storage;
 
@@ -6,14 +7,9 @@ namespace AesX.EntityFrameworkCore.Rotation;
 /// <summary>
 /// The statements that read and rewrite one table's ciphertext. Names are delimited, and values are parameters.
 /// </summary>
-/// <param name="table">The table.</param>
-/// <param name="dialect">The database's way to write names.</param>
-/// <param name="hasLimit">Whether it has LIMIT and compares rows of values. If not, it gets standard SQL's FETCH.</param>
-/// <param name="exact">Turns a plain column's name into an expression that compares byte for byte.</param>
-internal sealed class TableSql(
-    EncryptedTable table, ISqlGenerationHelper dialect, bool hasLimit, Func<string, string>? exact = null)
+internal sealed class TableSql(EncryptedTable table, ISqlGenerationHelper names, Dialect dialect)
 {
-    private readonly string _name = dialect.DelimitIdentifier(table.Table.Name, table.Table.Schema);
+    private readonly string _name = names.DelimitIdentifier(table.Table.Name, table.Table.Schema);
 
     public static string KeyParameter(int index) => $"k{index}";
 
@@ -40,9 +36,15 @@ internal sealed class TableSql(
     public string SelectPage(int size, bool isFirst)
     {
         string filter = isFirst ? "" : $" WHERE {AfterKey()}";
-        string limit = hasLimit ? $"LIMIT {size}" : $"OFFSET 0 ROWS FETCH NEXT {size} ROWS ONLY";
-        return $"{SelectAll()}{filter} ORDER BY {List(table.Key)} {limit}";
+        return $"{SelectAll()}{filter} ORDER BY {List(table.Key)} {dialect.Limit(size)}";
     }
+
+    /// <summary>The parameters are numbered as those of a key are, on through all the sets of values.</summary>
+    public string SelectMatching(IReadOnlyList<IColumn> columns, int sets) => $"{SelectAll()} WHERE " + string.Join(
+        " OR ",
+        Enumerable.Range(0, sets).Select(set =>
+            string.Join(
+                " AND ", columns.Select((column, index) => $"{Quote(column)} = {Key((set * columns.Count) + index)}"))));
 
     /// <summary>Changes a row only if the columns still hold what was read, so that it undoes nobody's write.</summary>
     public string CompareAndSwap(RowChange change)
@@ -70,7 +72,7 @@ internal sealed class TableSql(
         return $"UPDATE {_name} SET {string.Join(", ", setters)} WHERE {string.Join(" AND ", tests)}";
     }
 
-    private string AfterKey() => hasLimit
+    private string AfterKey() => dialect.ComparesRows
         ? $"({List(table.Key)}) > ({string.Join(", ", Enumerable.Range(0, table.Key.Count).Select(Key))})"
         : AfterKeyFrom(0);
 
@@ -81,11 +83,11 @@ internal sealed class TableSql(
 
     private string Key(int index) => Placeholder(KeyParameter(index));
 
-    private string Placeholder(string parameter) => dialect.GenerateParameterNamePlaceholder(parameter);
+    private string Placeholder(string parameter) => names.GenerateParameterNamePlaceholder(parameter);
 
-    private string Quote(IColumn column) => dialect.DelimitIdentifier(column.Name);
+    private string Quote(IColumn column) => names.DelimitIdentifier(column.Name);
 
-    private string Exact(IColumn column) => exact?.Invoke(Quote(column)) ?? Quote(column);
+    private string Exact(IColumn column) => dialect.Exact(Quote(column));
 
     private string List(IEnumerable<IColumn> columns) => string.Join(", ", columns.Select(Quote));
 }

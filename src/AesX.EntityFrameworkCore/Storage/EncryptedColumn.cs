@@ -1,62 +1,57 @@
 using System.Diagnostics.CodeAnalysis;
-using System.Runtime.CompilerServices;
-using System.Security.Cryptography;
 using AesX.EntityFrameworkCore.Model;
+using AesX.EntityFrameworkCore.Values;
 using AesX.Keysets;
-using Microsoft.EntityFrameworkCore.Storage.ValueConversion;
+using Microsoft.EntityFrameworkCore.Storage;
 
 namespace AesX.EntityFrameworkCore.Storage;
 
 /// <summary>
-/// Seals and opens one column's values. It is part of the shared model, so it is handed the keys each time.
+/// Seals one column's values, and describes the column. It is part of the shared model, so it is handed the keys each time.
 /// </summary>
 /// <param name="request">What the application asked for.</param>
-/// <param name="format">The encoding of the plaintext.</param>
-/// <param name="conversion">The application's own converter, which comes before the encoding.</param>
-internal sealed class EncryptedColumn(EncryptionRequest request, ValueFormat format, ValueConverter? conversion)
+/// <param name="name">For messages, as <c>table.column</c>.</param>
+/// <param name="forms">The form that is written, and then the former ones that are still read.</param>
+/// <param name="rules">What a plain column would do to a value.</param>
+/// <param name="binary">The database's mapping of the ciphertext.</param>
+internal sealed class EncryptedColumn(
+    EncryptionRequest request, string name, StoredForm[] forms, ValueRules rules, RelationalTypeMapping binary)
 {
-    private const byte FormatVersion = 1;
-    private const int StackLimit = 256;
-
     public EncryptionRequest Request => request;
 
-    public ValueFormat Format => format;
+    public string Name => name;
 
-    public ValueConverter? Conversion => conversion;
+    public IReadOnlyList<StoredForm> Forms => forms;
+
+    public StoredForm Form { get; } = forms[0];
+
+    public ValueCodec Codec => Form.Codec;
+
+    public ValueRules Rules => rules;
+
+    public RelationalTypeMapping Binary => binary;
 
     public bool IsSearchable => request.IsSearchable;
 
     public KeysetKind Kind { get; } = request.IsSearchable ? KeysetKind.Deterministic : KeysetKind.Randomized;
 
-    /// <summary>For messages, as <c>table.column</c>.</summary>
-    public string Name { get; private set; } = "";
-
-    private string Label { get; set; } = "";
-
-    private byte[] AssociatedData { get; set; } = [];
-
-    /// <summary>Called once, before the model is shared.</summary>
-    public void Bind(string name, string label)
-    {
-        (Name, Label) = (name, label);
-        AssociatedData = [FormatVersion, (byte)format, .. ValueEncoder.StrictUtf8.GetBytes(label)];
-    }
-
-    /// <summary>Whether a value that is stored in one column opens in the other.</summary>
+    /// <summary>Whether a value that is stored in one column opens in the other, and is found there.</summary>
     public bool IsInterchangeableWith([NotNullWhen(true)] EncryptedColumn? other) =>
-        other is not null && Kind == other.Kind && AssociatedData.AsSpan().SequenceEqual(other.AssociatedData);
+        other is not null && Kind == other.Kind && forms.Select(Identity).SequenceEqual(other.Forms.Select(Identity));
 
-    public Keyset KeysetIn(ColumnKeys keys) => keys.Find(Kind) ?? throw NoKeyset();
+    public Keyset KeysetIn(ColumnKeys keys) => keys.Find(Kind)
+        ?? throw new InvalidOperationException($"{Name} needs a {Kind} keyset, and the context's ColumnKeys has none.");
 
-    /// <summary>The plaintext of a value as the entity holds it.</summary>
-    public byte[] Encode(object value) =>
-        EncodeConverted(conversion is null ? value : conversion.ConvertToProvider(value)!);
+    /// <summary>The plaintext of a value as the entity holds it, exactly as it is.</summary>
+    public byte[] Encode(object value) => EncodeConverted(Codec.Convert(value));
 
-    public byte[] EncodeConverted(object value)
+    public byte[] EncodeConverted(object value) => EncodeConverted(value, Codec.Format, canonical: IsSearchable);
+
+    public byte[] EncodeConverted(object value, ValueFormat format, bool canonical)
     {
         try
         {
-            return ValueEncoder.Encode(format, value, canonical: IsSearchable);
+            return ValueEncoder.Encode(format, value, canonical);
         }
         catch (Exception error) when (error is ArgumentException or InvalidCastException or OverflowException)
         {
@@ -67,91 +62,74 @@ internal sealed class EncryptedColumn(EncryptionRequest request, ValueFormat for
         }
     }
 
-    /// <summary>Takes a whole plaintext, or what <see cref="OpenForDecoding"/> has just returned.</summary>
-    public T Decode<T>(ValueDecoder.Decoder<T> decoder, byte[] plaintext)
+    /// <summary>
+    /// The plaintext of a converted value that is being saved. It is rounded or refused, as in a plain column.
+    /// </summary>
+    public byte[] EncodeForSaving(object value)
     {
-        Scratch scratch = Scratch.OfThread;
-        try
-        {
-            return decoder(plaintext == scratch.Buffer ? plaintext.AsSpan(0, scratch.Length) : plaintext);
-        }
-        catch (Exception error) when (error is ArgumentException or FormatException or OverflowException)
-        {
-            // The cause is dropped here too.
-            throw new EncryptedColumnException(
-                $"A value of {Name} is authentic, but is not a {typeof(T).Name}.", Name, null);
-        }
-        finally
-        {
-            scratch.Buffer.AsSpan(0, scratch.Length).Clear();
-        }
+        value = rules.Round(value);
+        return rules.ObjectionToSize(value) is { } reason
+            ? throw CannotSave(reason)
+            : EncodeWithoutLoss(IsSearchable ? value : rules.Pad(value));
     }
 
-    public byte[] Seal(Keyset keyset, ReadOnlySpan<byte> plaintext) =>
-        IsSearchable ? keyset.SealDeterministically(plaintext, AssociatedData) : keyset.Seal(plaintext, AssociatedData);
+    /// <summary>Refuses a converted value that would not come back the same.</summary>
+    public byte[] EncodeWithoutLoss(object value) =>
+        IsSearchable && rules.ObjectionToSearching(value) is { } reason ? throw CannotSave(reason) : EncodeConverted(value);
 
-    public byte[] SealUnder(Keyset keyset, uint keyId, ReadOnlySpan<byte> plaintext) =>
-        keyset.SealDeterministicallyUnder(keyId, plaintext, AssociatedData);
+    /// <summary>What a search looks for: the value under the primary key, at any length.</summary>
+    public byte[] Seal(Keyset keyset, ReadOnlySpan<byte> plaintext) => IsSearchable
+        ? keyset.SealDeterministically(plaintext, Form.AssociatedData)
+        : keyset.Seal(plaintext, Form.AssociatedData);
+
+    /// <summary>MariaDB can be set to cut a value that is too long, with no error. So the length is checked here.</summary>
+    public byte[] SealForSaving(Keyset keyset, ReadOnlySpan<byte> plaintext) =>
+        Seal(keyset, plaintext) is var stored && binary.Size is > 0 and int size && stored.Length > size
+            ? throw CannotSave($"it is {stored.Length} bytes long when encrypted, and the column holds {size}")
+            : stored;
 
     /// <summary>
-    /// Opens what a reader returned. The result is good only for passing straight to <see cref="Decode"/>.
+    /// Whether equal values can have different ciphertext, so that the database does not see that they are equal.
     /// </summary>
-    public byte[] OpenForDecoding(ColumnKeys keys, object value)
-    {
-        Keyset keyset = KeysetIn(keys);
+    public bool HasSeveralCiphertexts(Keyset keyset) => forms.Length > 1 || EnabledKeys.Of(keyset).Count > 1;
 
-        // Anything but bytes is left over from a plain column.
-        byte[] stored = value as byte[] ?? [];
-        if (stored.Length > Scratch.Capacity)
+    /// <summary>
+    /// Every ciphertext that a searchable value may have: one for each enabled key and form. The one that a save would
+    /// write comes first.
+    /// </summary>
+    public IEnumerable<byte[]> SealInEveryWay(Keyset keyset, object value)
+    {
+        byte[] plaintext = Encode(value);
+        foreach (StoredForm form in forms)
         {
-            return TryOpen(keyset, stored, out _) ?? throw Failure(keys, stored);
+            if ((form.Codec == Codec ? plaintext : EncodeAsBefore(form.Codec, value, plaintext)) is { } encoded)
+            {
+                foreach (EnabledKey key in EnabledKeys.Of(keyset))
+                {
+                    yield return keyset.SealDeterministicallyUnder(key.Id, encoded, form.AssociatedData);
+                }
+            }
         }
-
-        Scratch scratch = Scratch.OfThread;
-        bool isAuthentic = keyset.TryOpenInto(stored, scratch.Buffer, out int length, out _, AssociatedData);
-        scratch.Length = length;
-        return isAuthentic ? scratch.Buffer : throw Failure(keys, stored);
     }
 
-    /// <summary>The plaintext, or null if the value does not open.</summary>
-    [SkipLocalsInit]
-    public byte[]? TryOpen(Keyset keyset, byte[] stored, out uint keyId)
-    {
-        Span<byte> room = stored.Length <= StackLimit ? stackalloc byte[StackLimit] : new byte[stored.Length];
-        return keyset.TryOpenInto(stored, room, out int length, out keyId, AssociatedData)
-            ? room[..length].ToArray()
-            : null;
-    }
+    private static (string, ValueFormat) Identity(StoredForm form) => (form.Label, form.Codec.Format);
 
-    /// <summary>Says why a value does not open.</summary>
-    public EncryptedColumnException Failure(ColumnKeys keys, byte[] stored)
+    /// <summary>Null if the former type cannot hold the value, so that no older row can have it.</summary>
+    [SuppressMessage("Design", "CA1031", Justification = "The application's converter may throw anything.")]
+    private byte[]? EncodeAsBefore(ValueCodec former, object value, byte[] plaintext)
     {
-        uint? keyId = Keyset.TryGetKeyId(stored, out uint named) ? named : null;
-        KeyStatus? status =
-            KeysetIn(keys).Keys.Where(key => key.Id == keyId).Select(key => (KeyStatus?)key.Status).FirstOrDefault();
-        Keyset? other = IsSearchable ? keys.Randomized : keys.Deterministic;
-        string reason = status switch
+        try
         {
-            _ when stored is [] =>
-                "it is empty or not binary, so it names no key and was never encrypted. If a migration's default made "
-                + "it, add the column as nullable, fill it, and then require it",
-            null when other is not null
-                && (other.Keys.Any(key => key.Id == keyId) || TryOpen(other, stored, out _) is not null) =>
-                $"it is under the {other.Kind} keyset, so it was stored with searchable: "
-                + $"{(IsSearchable ? "false" : "true")}. Change that back, and copy the values to a second property",
-            _ when keyId is null => "it names no key, so it is damaged or was never encrypted",
-            null => $"key {keyId} is not in the {Kind} keyset. Load a newer keyset, or check that this is the right one"
-                + (other is null ? " and that searchable has not changed" : ""),
-            KeyStatus.Enabled =>
-                $"key {keyId} rejects it. It is damaged, or was not stored as {format} under the label \"{Label}\". "
-                + "If the table or the column was renamed, pass its old label to IsEncrypted",
-            KeyStatus.Disabled => $"key {keyId} is disabled. Enable it, and re-encrypt",
-            _ => $"key {keyId} has been destroyed",
-        };
-        return new EncryptedColumnException(
-            $"A value of {Name} does not open: {reason}.", Name, keyId, new AuthenticationTagMismatchException());
+            object converted = former.Convert(value);
+            return Encode(former.ConvertBack(converted)).AsSpan().SequenceEqual(plaintext)
+                ? EncodeConverted(converted, former.Format, canonical: true)
+                : null;
+        }
+        catch (Exception)
+        {
+            return null;
+        }
     }
 
-    private InvalidOperationException NoKeyset() =>
-        new($"{Name} needs a {Kind} keyset, and the context's ColumnKeys has none.");
+    private InvalidOperationException CannotSave(string reason) => new($"A value cannot be saved in {Name}: {reason}.");
 }

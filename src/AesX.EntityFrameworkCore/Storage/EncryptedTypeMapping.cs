@@ -4,6 +4,8 @@ using System.Linq.Expressions;
 using System.Reflection;
 using System.Text.Json;
 using AesX.EntityFrameworkCore.Query;
+using AesX.EntityFrameworkCore.Values;
+using Microsoft.EntityFrameworkCore.ChangeTracking;
 using Microsoft.EntityFrameworkCore.Query;
 using Microsoft.EntityFrameworkCore.Storage;
 using Microsoft.EntityFrameworkCore.Storage.Json;
@@ -18,19 +20,18 @@ namespace AesX.EntityFrameworkCore.Storage;
 /// </summary>
 internal sealed class EncryptedTypeMapping : RelationalTypeMapping
 {
-    public EncryptedTypeMapping(EncryptedColumn column, Type plainType, RelationalTypeMapping binary)
-        : this(ParametersFor(column, plainType, binary), column, binary)
-    {
-    }
-
-    private EncryptedTypeMapping(
-        RelationalTypeMappingParameters parameters, EncryptedColumn column, RelationalTypeMapping binary)
-        : base(parameters) => (Column, Binary) = (column, binary);
+    private EncryptedTypeMapping(RelationalTypeMappingParameters parameters, EncryptedColumn column)
+        : base(parameters) => Column = column;
 
     public EncryptedColumn Column { get; }
 
-    /// <summary>The database's mapping of the ciphertext.</summary>
-    public RelationalTypeMapping Binary { get; }
+    /// <summary>
+    /// For the model from which migrations are made, where the column must appear as bytes. It converts nothing.
+    /// </summary>
+    public static EncryptedTypeMapping ForMigrations(EncryptedColumn column) => Create(column, typeof(NoEncoding<>));
+
+    /// <summary>For the model that queries and saves use.</summary>
+    public static EncryptedTypeMapping ForRunning(EncryptedColumn column) => Create(column, typeof(Encoding<>));
 
     public override DbParameter CreateParameter(
         DbCommand command,
@@ -40,10 +41,15 @@ internal sealed class EncryptedTypeMapping : RelationalTypeMapping
         ParameterDirection direction = ParameterDirection.Input)
     {
         DbParameter parameter =
-            Binary.CreateParameter(command, name, (value as SealedValue)?.Ciphertext, nullable, direction);
-        if (value is not (null or SealedValue))
+            Column.Binary.CreateParameter(command, name, (value as SealedValue)?.Ciphertext, nullable, direction);
+        if (value is SealedValue sealedValue)
         {
-            parameter.Value = new UnsealedValue(this, value);
+            sealedValue.PassDutyTo(parameter);
+        }
+        else if (value is not null)
+        {
+            // ParameterSealer replaces this.
+            parameter.Value = new PlaintextForEFCoreOnly(Column, Column.EncodeForSaving(Column.Codec.Convert(value)));
         }
 
         return parameter;
@@ -61,37 +67,55 @@ internal sealed class EncryptedTypeMapping : RelationalTypeMapping
     public override MethodInfo GetDataReaderMethod() => typeof(DbDataReader).GetMethod(nameof(DbDataReader.GetValue))!;
 
     protected override RelationalTypeMapping Clone(RelationalTypeMappingParameters parameters) =>
-        new EncryptedTypeMapping(parameters, Column, Binary);
+        new EncryptedTypeMapping(parameters, Column);
 
     protected override string GenerateNonNullSqlLiteral(object value) =>
         throw new InvalidOperationException(
             $"{Column.Name} is encrypted, so its values cannot be written into SQL text.");
 
-    private static RelationalTypeMappingParameters ParametersFor(
-        EncryptedColumn column, Type plainType, RelationalTypeMapping binary)
+    private static EncryptedTypeMapping Create(EncryptedColumn column, Type encodingType)
     {
-        var encoding = (ValueConverter)Create(typeof(Encoding<>), plainType);
-        ValueConverter converter = column.Conversion?.ComposeWith(encoding) ?? encoding;
-        var json = (JsonValueReaderWriter)Create(typeof(NoJson<>), converter.ModelClrType);
-        var core = new CoreTypeMappingParameters(typeof(byte[]), converter, jsonValueReaderWriter: json);
-        return new RelationalTypeMappingParameters(core, binary.StoreType, StoreTypePostfix.None, binary.DbType);
+        var encoding = (ValueConverter)Instantiate(encodingType, column.Codec.ConvertedType);
+        ValueConverter converter = column.Codec.Conversion?.ComposeWith(encoding) ?? encoding;
+        var core = new CoreTypeMappingParameters(
+            converter.ProviderClrType,
+            converter,
+            providerValueComparer: ValueComparer.CreateDefault(converter.ProviderClrType, favorStructuralComparisons: true),
+            jsonValueReaderWriter: (JsonValueReaderWriter)Instantiate(typeof(NoJson<>), converter.ModelClrType));
+        return new(new(core, column.Binary.StoreType, StoreTypePostfix.None, column.Binary.DbType), column);
 
-        object Create(Type generic, Type argument) =>
+        object Instantiate(Type generic, Type argument) =>
             Activator.CreateInstance(generic.MakeGenericType(argument), column)!;
     }
 
-    private sealed class Encoding<T> : ValueConverter<T, byte[]>
+    private sealed class Encoding<T> : ValueConverter<T, PlaintextForEFCoreOnly>
         where T : notnull
     {
         public Encoding(EncryptedColumn column)
-            : this(column, ValueDecoder.For<T>(column.Format))
+            : this(column, DecoderFor(column))
         {
         }
 
         private Encoding(EncryptedColumn column, ValueDecoder.Decoder<T> decoder)
-            : base(value => column.EncodeConverted(value), plaintext => column.Decode(decoder, plaintext))
+            : base(value => new(column, column.EncodeConverted(value)), plaintext => column.Decode(decoder, plaintext))
         {
         }
+
+        private static ValueDecoder.Decoder<T> DecoderFor(EncryptedColumn column)
+        {
+            ValueDecoder.Decoder<T> decoder = ValueDecoder.For<T>(column.Codec.Format);
+            return column.IsSearchable && column.Rules.Restores(typeof(T))
+                ? plaintext => (T)column.Rules.Restore(decoder(plaintext))
+                : decoder;
+        }
+    }
+
+    private sealed class NoEncoding<T>(EncryptedColumn column)
+        : ValueConverter<T, byte[]>(_ => Refuse<byte[]>(column), _ => Refuse<T>(column))
+    {
+        private static TResult Refuse<TResult>(EncryptedColumn column) =>
+            throw new InvalidOperationException(
+                $"{column.Name} is encrypted, so the design-time model cannot convert its values.");
     }
 
     /// <summary>

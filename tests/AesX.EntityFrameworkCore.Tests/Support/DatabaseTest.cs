@@ -1,5 +1,4 @@
 using Microsoft.EntityFrameworkCore.Diagnostics;
-using Microsoft.EntityFrameworkCore.Infrastructure;
 
 namespace AesX.EntityFrameworkCore.Tests;
 
@@ -35,18 +34,22 @@ public abstract class DatabaseTest(Engine engine) : IDisposable
         Keys.Use(change(Keys.Deterministic!));
     }
 
-    protected DbContextOptionsBuilder Options(ColumnKeys? keys = null) => Database.Use(new DbContextOptionsBuilder())
-        .UseColumnEncryption(keys ?? Keys)
-        .ConfigureWarnings(warnings => warnings.Ignore(CoreEventId.ManyServiceProvidersCreatedWarning));
+    protected DbContextOptionsBuilder Options(ColumnKeys? keys = null) => Database.Use(TestDatabase.NewOptions())
+        .UseColumnEncryption(keys ?? Keys);
 
     internal Shop OpenShop(ColumnKeys? keys = null) => new(Options(keys).Options);
 
     internal Shop CreateShop() => WithTables(OpenShop());
 
     /// <summary>A context whose model is given on the spot.</summary>
-    protected DbContext Open(Action<ModelBuilder> build, params IInterceptor[] interceptors) => new AdHocContext(
-        Options().ReplaceService<IModelCacheKeyFactory, AdHocContext.CacheKey>().AddInterceptors(interceptors)
-            .Options, build);
+    protected DbContext Open(Action<ModelBuilder> build, params IInterceptor[] interceptors) =>
+        AdHocContext.Open(Options().AddInterceptors(interceptors), build);
+
+    /// <summary>The same model on another server, which has its own keys.</summary>
+    protected DbContext OpenWith(ColumnKeys keys, Action<ModelBuilder> build) => AdHocContext.Open(Options(keys), build);
+
+    /// <summary>The keys as they are now, for a server that will not learn of a rotation.</summary>
+    protected ColumnKeys CopyKeys() => new(Keys.Randomized!, Keys.Deterministic!);
 
     protected DbContext Create(Action<ModelBuilder> build) => WithTables(Open(build));
 
@@ -63,17 +66,5 @@ public abstract class DatabaseTest(Engine engine) : IDisposable
         context.AddRange(entities);
         context.SaveChanges();
         context.ChangeTracker.Clear();
-    }
-
-    private sealed class AdHocContext(DbContextOptions options, Action<ModelBuilder> build) : DbContext(options)
-    {
-        private Action<ModelBuilder> Build => build;
-
-        protected override void OnModelCreating(ModelBuilder modelBuilder) => build(modelBuilder);
-
-        public sealed class CacheKey : IModelCacheKeyFactory
-        {
-            public object Create(DbContext context, bool designTime) => (((AdHocContext)context).Build, designTime);
-        }
     }
 }

@@ -57,7 +57,7 @@ internal sealed class Customer
 
     public bool IsActive { get; set; }
 
-    public DateTime Born { get; set; }
+    public DateTime Born { get; set; } = DateTime.UnixEpoch;
 
     public byte[]? Photo { get; set; }
 

@@ -1,5 +1,7 @@
 using System.Data.Common;
 using Microsoft.Data.Sqlite;
+using Microsoft.EntityFrameworkCore.Diagnostics;
+using MySqlConnector;
 using Npgsql;
 
 namespace AesX.EntityFrameworkCore.Tests;
@@ -8,9 +10,10 @@ public enum Engine
 {
     Sqlite,
     Postgres,
+    MariaDb,
 }
 
-/// <summary>An empty database: a temporary file for SQLite, and a schema of its own for PostgreSQL.</summary>
+/// <summary>An empty database: a temporary file for SQLite, and a schema of its own on a server.</summary>
 internal sealed class TestDatabase : IDisposable
 {
     private readonly Engine _engine;
@@ -25,18 +28,38 @@ internal sealed class TestDatabase : IDisposable
             _connectionString = new SqliteConnectionStringBuilder { DataSource = FilePath }.ToString();
             Execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF");
         }
-        else
+        else if (engine == Engine.Postgres)
         {
             string server = Prerequisite.Variable("AESX_TEST_POSTGRES", "a connection string for PostgreSQL");
             _connectionString = new NpgsqlConnectionStringBuilder(server) { SearchPath = _name }.ToString();
             Execute($"CREATE SCHEMA {_name}");
         }
+        else
+        {
+            _connectionString = Prerequisite.Variable("AESX_TEST_MARIADB", "a connection string for MariaDB");
+            Execute($"CREATE SCHEMA {_name}");
+            _connectionString = new MySqlConnectionStringBuilder(_connectionString) { Database = _name }.ToString();
+        }
     }
+
+    public string BinaryType => _engine switch { Engine.Sqlite => "BLOB", Engine.Postgres => "bytea", _ => "longblob" };
 
     private string FilePath => Path.Combine(Path.GetTempPath(), _name);
 
-    public DbContextOptionsBuilder Use(DbContextOptionsBuilder options) =>
-        _engine == Engine.Sqlite ? options.UseSqlite(_connectionString) : options.UseNpgsql(_connectionString);
+    /// <summary>EF Core counts the sets of options in the whole process, and the tests have many.</summary>
+    public static DbContextOptionsBuilder NewOptions() =>
+        new DbContextOptionsBuilder().ConfigureWarnings(
+            warnings => warnings.Ignore(CoreEventId.ManyServiceProvidersCreatedWarning));
+
+    public DbContextOptionsBuilder Use(DbContextOptionsBuilder options) => _engine switch
+    {
+        Engine.Sqlite => options.UseSqlite(_connectionString),
+        Engine.Postgres => options.UseNpgsql(_connectionString),
+        _ => options.UseMySql(_connectionString, new MariaDbServerVersion("10.11")),
+    };
+
+    /// <summary>For SQL that goes through a context, where MariaDB does not take standard SQL's quoted names.</summary>
+    public string InDialect(string sql) => _engine == Engine.MariaDb ? sql.Replace('"', '`') : sql;
 
     public void Execute(string sql, params object[] values) => Query(sql, values);
 
@@ -46,7 +69,7 @@ internal sealed class TestDatabase : IDisposable
         using DbConnection connection = Connect();
         connection.Open();
         using DbCommand command = connection.CreateCommand();
-        command.CommandText = sql;
+        command.CommandText = _engine == Engine.MariaDb ? $"SET sql_mode = CONCAT(@@sql_mode, ',ANSI_QUOTES'); {sql}" : sql;
         foreach ((int index, object value) in values.Index())
         {
             DbParameter parameter = command.CreateParameter();
@@ -76,13 +99,26 @@ internal sealed class TestDatabase : IDisposable
             SqliteConnection.ClearPool(sqlite);
             Array.ForEach(["", "-wal", "-shm"], suffix => File.Delete(FilePath + suffix));
         }
-        else
+        else if (connection is NpgsqlConnection postgres)
         {
             Execute($"DROP SCHEMA {_name} CASCADE");
-            NpgsqlConnection.ClearPool((NpgsqlConnection)connection);
+            NpgsqlConnection.ClearPool(postgres);
+        }
+        else
+        {
+            Execute($"DROP SCHEMA {_name}");
+            MySqlConnection.ClearPool((MySqlConnection)connection);
+
+            // The provider adds options to the connection string, and so has a pool of its own.
+            using var context = new DbContext(Use(NewOptions()).Options);
+            MySqlConnection.ClearPool((MySqlConnection)context.Database.GetDbConnection());
         }
     }
 
-    private DbConnection Connect() =>
-        _engine == Engine.Sqlite ? new SqliteConnection(_connectionString) : new NpgsqlConnection(_connectionString);
+    private DbConnection Connect() => _engine switch
+    {
+        Engine.Sqlite => new SqliteConnection(_connectionString),
+        Engine.Postgres => new NpgsqlConnection(_connectionString),
+        _ => new MySqlConnection(_connectionString),
+    };
 }

@@ -1,16 +1,14 @@
+using AesX.EntityFrameworkCore.Model;
 using Microsoft.EntityFrameworkCore;
 using Microsoft.EntityFrameworkCore.Metadata;
 using Microsoft.EntityFrameworkCore.Update;
 
-namespace AesX.EntityFrameworkCore.Storage;
+namespace AesX.EntityFrameworkCore.Saving;
 
-/// <summary>
-/// Saves a plain column and its encrypted copy together. It runs here and not in an interceptor, so that it sees what
-/// the application's interceptors changed.
-/// </summary>
-internal sealed class CopyKeeper(ICommandBatchPreparer inner) : ICommandBatchPreparer
+/// <summary>Saves a plain column and its encrypted copy together.</summary>
+internal static class CopyKeeper
 {
-    public IEnumerable<ModificationCommandBatch> BatchCommands(IList<IUpdateEntry> entries, IUpdateAdapter updateAdapter)
+    public static void Align(IList<IUpdateEntry> entries)
     {
         foreach (IUpdateEntry entry in entries)
         {
@@ -37,18 +35,7 @@ internal sealed class CopyKeeper(ICommandBatchPreparer inner) : ICommandBatchPre
                 }
             }
         }
-
-        return inner.BatchCommands(entries, updateAdapter);
     }
-
-    public IEnumerable<ModificationCommandBatch> CreateCommandBatches(
-        IEnumerable<IReadOnlyModificationCommand> commandSet, bool moreCommandSets) =>
-        inner.CreateCommandBatches(commandSet, moreCommandSets);
-
-    public void ResetState() => inner.ResetState();
-
-    public Task ResetStateAsync(CancellationToken cancellationToken = default) =>
-        inner.ResetStateAsync(cancellationToken);
 
     private static CopyPair[] PairsOf(IEntityType type) => type.GetOrAddRuntimeAnnotationValue(
         "AesX:Copies",

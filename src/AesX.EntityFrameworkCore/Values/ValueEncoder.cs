@@ -2,7 +2,7 @@ using System.Buffers.Binary;
 using System.Globalization;
 using System.Text;
 
-namespace AesX.EntityFrameworkCore.Storage;
+namespace AesX.EntityFrameworkCore.Values;
 
 /// <summary>Turns values into plaintext. This is a permanent format, which docs/columns.md gives byte by byte.</summary>
 internal static class ValueEncoder
@@ -42,6 +42,9 @@ internal static class ValueEncoder
     /// <summary>The format of a type, or null if it has none.</summary>
     public static ValueFormat? FormatOf(Type type) =>
         Formats.TryGetValue(type.IsEnum ? Enum.GetUnderlyingType(type) : type, out ValueFormat format) ? format : null;
+
+    /// <summary>The widest type that has a format.</summary>
+    public static Type TypeOf(ValueFormat format) => Formats.Last(each => each.Value == format).Key;
 
     /// <param name="format">The column's. A query may compare a narrow integer with a wider one, so any will do.</param>
     /// <param name="value">Not null.</param>

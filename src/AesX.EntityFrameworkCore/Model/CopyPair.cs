@@ -1,9 +1,8 @@
-using AesX.EntityFrameworkCore.Model;
 using Microsoft.EntityFrameworkCore;
 using Microsoft.EntityFrameworkCore.Metadata;
 using Microsoft.EntityFrameworkCore.Update;
 
-namespace AesX.EntityFrameworkCore.Storage;
+namespace AesX.EntityFrameworkCore.Model;
 
 /// <summary>A plain property and its encrypted copy. It decides which of them has the value to keep.</summary>
 internal sealed record CopyPair(IProperty Plain, IProperty Copy)

@@ -1,4 +1,4 @@
-namespace AesX.EntityFrameworkCore.Storage;
+namespace AesX.EntityFrameworkCore.Values;
 
 /// <summary>
 /// How a value is encoded. The numbers are authenticated with every stored value, so they never change.

@@ -1,8 +1,9 @@
 using System.Data.Common;
 using AesX.EntityFrameworkCore.Model;
+using AesX.EntityFrameworkCore.Storage;
 using Microsoft.EntityFrameworkCore.Diagnostics;
 
-namespace AesX.EntityFrameworkCore.Storage;
+namespace AesX.EntityFrameworkCore.Saving;
 
 /// <summary>
 /// Seals what <c>SaveChanges</c> writes, with its own context's keys, before the command is logged or sent.
@@ -20,7 +21,7 @@ internal sealed class ParameterSealer : DbCommandInterceptor
         for (int index = 0; index < result.Parameters.Count; index++)
         {
             DbParameter parameter = result.Parameters[index];
-            if (parameter.Value is not UnsealedValue value)
+            if (parameter.Value is not PlaintextForEFCoreOnly { Column: { } column } plaintext)
             {
                 continue;
             }
@@ -29,13 +30,13 @@ internal sealed class ParameterSealer : DbCommandInterceptor
             if (eventData is not { CommandSource: CommandSource.SaveChanges, Context: { } context })
             {
                 throw new InvalidOperationException(
-                    $"A query on {value.Mapping.Column.Name} was not checked. "
-                    + "Another extension has replaced this package's services.");
+                    $"A query on {column.Name} was not checked. Another extension has replaced this package's services.");
             }
 
             keys ??= EncryptionOptions.KeysOf(context);
-            result.Parameters[index] = value.Mapping.Binary.CreateParameter(
-                result, parameter.ParameterName, value.Seal(keys), parameter.IsNullable);
+            result.Parameters[index] = column.Binary.CreateParameter(
+                result, parameter.ParameterName, column.SealForSaving(column.KeysetIn(keys), plaintext.Bytes),
+                parameter.IsNullable);
         }
 
         return result;

@@ -1,7 +1,7 @@
 using System.Linq.Expressions;
 using static System.Buffers.Binary.BinaryPrimitives;
 
-namespace AesX.EntityFrameworkCore.Storage;
+namespace AesX.EntityFrameworkCore.Values;
 
 /// <summary>The reverse of <see cref="ValueEncoder"/>, typed, so that reading a row boxes nothing.</summary>
 internal static class ValueDecoder
