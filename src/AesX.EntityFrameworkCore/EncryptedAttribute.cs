@@ -10,7 +10,7 @@ namespace AesX.EntityFrameworkCore;
 /// It is a <see cref="DatabaseGeneratedAttribute"/> so that EF Core always reads it. A model that is built without
 /// <c>UseColumnEncryption</c> then fails, where it would ignore any other attribute and store plaintext.
 /// </remarks>
-[AttributeUsage(AttributeTargets.Property | AttributeTargets.Field)]
+[AttributeUsage(AttributeTargets.Property)]
 public sealed class EncryptedAttribute : DatabaseGeneratedAttribute
 {
     /// <summary>Marks the property.</summary>

@@ -29,17 +29,19 @@ public sealed class AttributeTests() : DatabaseTest(Engine.Sqlite)
     }
 
     [Fact]
-    public void TheAttributeIsNotIgnoredOnAnOwnedOrComplexType() => Assert.All<Action<ModelBuilder>>(
-        [model => model.Entity<Patient>().OwnsOne(patient => patient.Home), model =>
-            model.Entity<Patient>().ComplexProperty(patient => patient.Home)],
+    public void TheAttributeIsRefusedWhereItWouldHaveNoEffect() => Assert.All<Action<ModelBuilder>>(
+        [
+            model => model.Entity<Patient>().Ignore(patient => patient.Card).OwnsOne(patient => patient.Home),
+            model => model.Entity<Patient>().Ignore(patient => patient.Card).ComplexProperty(patient => patient.Home),
+            model => model.Entity<Box<List<PinCard>>>().Property(box => box.Value).HasConversion(_ => "", _ => new()),
+            model => model.Entity<Overriding>().HasBaseType<Virtual>(),
+            model => model.Entity<Implementing>(),
+            model => model.Entity<OnlyGetter>().Property("_secret"),
+        ],
         map =>
         {
-            using DbContext context = Open(model =>
-            {
-                Patients(model);
-                map(model);
-            });
-            Assert.Contains("Home", Assert.Throws<InvalidOperationException>(() => context.Model).Message);
+            using DbContext context = Open(map);
+            Assert.Contains("would have no effect", Assert.Throws<InvalidOperationException>(() => context.Model).Message);
         });
 
     [Fact]
@@ -94,6 +96,37 @@ public sealed class AttributeTests() : DatabaseTest(Engine.Sqlite)
         public Address Home { get; set; } = new();
 
         public PinCard Card { get; set; } = new();
+    }
+
+    private interface ISecret
+    {
+        [Encrypted]
+        string Secret { get; set; }
+    }
+
+    private class Virtual
+    {
+        public int Id { get; set; }
+
+        public virtual string Secret { get; set; } = "";
+    }
+
+    private sealed class Overriding : Virtual
+    {
+        [Encrypted]
+        public override string Secret { get; set; } = "";
+    }
+
+    private sealed class Implementing : Virtual, ISecret;
+
+    private sealed class OnlyGetter
+    {
+        private readonly string _secret = "";
+
+        public int Id { get; set; }
+
+        [Encrypted]
+        public string Shown => _secret;
     }
 
     private sealed class PinCard

@@ -56,6 +56,19 @@ public abstract class ConversionTests(Engine engine) : DatabaseTest(engine)
     }
 
     [Fact]
+    public async Task AnotherConversionToTheSameFormatTakesANewLabel()
+    {
+        using DbContext joined = Create(model => Value<string[]>(model).HasConversion<Commas>().IsEncrypted());
+        using DbContext both = Open(
+            model => Value<string[]>(model).IsEncrypted(label: "json", formerLabel: "T.Value", formerType: typeof(Commas)));
+        using DbContext json = Open(model => Value<string[]>(model).IsEncrypted(label: "json"));
+        Store(joined, new Box<string[]> { Value = ["a", "b"] });
+
+        await both.Database.ReencryptAsync(cancellationToken: Token);
+        Assert.Equal([["a", "b"]], Values<string[]>(json));
+    }
+
+    [Fact]
     public void AValueThatTheFormerTypeCannotHoldMatchesNoOldRow()
     {
         using DbContext whole = Create(model => Value<int>(model).IsEncrypted(true));
@@ -90,6 +103,9 @@ public abstract class ConversionTests(Engine engine) : DatabaseTest(engine)
 
     private static T[] Values<T>(DbContext context) =>
         [.. context.Set<Box<T>>().OrderBy(box => box.Id).Select(box => box.Value)];
+
+    private sealed class Commas() : ValueConverter<string[], string>(
+        items => string.Join(',', items), text => text.Split(',', StringSplitOptions.None));
 
     public sealed class OnSqlite() : ConversionTests(Engine.Sqlite);
 

@@ -146,6 +146,32 @@ public abstract class CoverageTests(Engine engine) : DatabaseTest(engine)
     }
 
     [Fact]
+    public void OneTenantsRowsDoNotVouchForAnothers()
+    {
+        using DbContext old =
+            Create(model => model.Entity<Box<string>>().ToTable("T").Property(box => box.Value).IsEncrypted(true, "old"));
+        using DbContext renamed =
+            Open(model => model.Entity<Box<string>>().ToTable("T").Property(box => box.Value).IsEncrypted(true));
+        Store(renamed, new Box<string> { Id = 1, Value = "keep" });
+        Store(old, new Box<string> { Id = 2, Value = "keep" });
+
+        Assert.All([1, 2], id => Assert.Throws<EncryptedColumnException>(
+            () => renamed.Set<Box<string>>().Where(box => box.Id == id && box.Value != "keep").ExecuteDelete()));
+    }
+
+    [Fact]
+    public void ALongListIsNotSentTwice()
+    {
+        var commands = new CommandRecorder();
+        using Shop shop = WithTables(new Shop(Options().AddInterceptors(commands).Options));
+        Store(shop, NewCustomer(1, "ann"));
+        int[] ids = [.. Enumerable.Range(1, 500)];
+
+        Assert.Equal(1, shop.Customers.Count(c => ids.Contains(c.Id) && c.Email == "ann"));
+        Assert.InRange(commands.LastParameterCount, 1, 510);
+    }
+
+    [Fact]
     public void AColumnThatIsStillTextFailsASearch()
     {
         using DbContext plain = Create(model => model.Entity<Box<string>>().ToTable("T"));
@@ -224,17 +250,43 @@ public abstract class CoverageTests(Engine engine) : DatabaseTest(engine)
     {
         public List<string> Texts { get; } = [];
 
+        public int LastParameterCount { get; private set; }
+
         public override DbDataReader ReaderExecuted(
             DbCommand command, CommandExecutedEventData eventData, DbDataReader result)
         {
             Texts.Add(command.CommandText);
+            LastParameterCount = command.Parameters.Count;
             return result;
         }
     }
 
     public sealed class OnSqlite() : CoverageTests(Engine.Sqlite);
 
-    public sealed class OnPostgres() : CoverageTests(Engine.Postgres);
+    public sealed class OnPostgres() : CoverageTests(Engine.Postgres)
+    {
+        [Fact]
+        public async Task ADeleteThatWaitsForARowTestsItsNewKey()
+        {
+            using Shop behind = OpenShop(CopyKeys()), ahead = CreateShop();
+            Store(ahead, NewCustomer(1, "gone"));
+            Rotate();
+            using var transaction = ahead.Database.BeginTransaction();
+            ahead.Customers.ExecuteUpdate(set => set.SetProperty(c => c.Email, "kept"));
+            const string Waiting = "SELECT 1 FROM pg_stat_activity WHERE @p0 = ANY(pg_blocking_pids(pid))";
+            int holder = ((Npgsql.NpgsqlConnection)ahead.Database.GetDbConnection()).ProcessID;
+
+            Task deleting = behind.Customers.Where(c => c.Email != "kept").ExecuteDeleteAsync(Token);
+            while (!deleting.IsCompleted && Database.Query(Waiting, holder).Count == 0)
+            {
+                await Task.Delay(10, Token);
+            }
+
+            transaction.Commit();
+            await Assert.ThrowsAsync<EncryptedColumnException>(() => deleting);
+            Assert.Equal(1, ahead.Customers.Count());
+        }
+    }
 
     public sealed class OnMariaDb() : CoverageTests(Engine.MariaDb);
 }

@@ -183,6 +183,13 @@ public abstract class DifferentialTests(Engine engine) : DatabaseTest(engine)
             Expression<Func<Member, bool>> filter = Filter();
             Func<IQueryable<Member>, object?> result = Pick<Func<IQueryable<Member>, object?>>(
                 members => members.Count(),
+                members => members.OrderBy(m => m.Id).Select(m => new Member
+                {
+                    Age = m.Sponsor!.Age, IsActive = m.Sponsor.Tier == _tier, Note =
+                        m.Sponsored.OrderBy(s => s.Id).Select(s => s.Email ?? "none").FirstOrDefault(),
+                }).ToList(),
+                members => members.OrderBy(m => m.Id).Select(
+                    m => new { Tier = (Tier?)m.Sponsor!.Tier, Is = Equals(m.Email, _email) }).ToList(),
                 members => members.OrderBy(m => m.Id).AsNoTracking().ToList(),
                 members => members.OrderBy(m => m.Id).Select(
                     m => new { m.Id, Text = m.Email + "/" + m.Note, Next = m.Age + 1, Is = m.Tier == _tier }).ToList(),

@@ -135,6 +135,66 @@ public abstract class MigrationTests : DatabaseTest
         });
     }
 
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public void RenamedPropertiesAreMatchedByTheirLabels(bool fromOldRelease)
+    {
+        Action<ModelBuilder> before = model => Columns(model, ("Iban", null), ("Phone", null));
+        Action<ModelBuilder> after = model =>
+        {
+            Columns(model, ("Call", "T.Phone"), ("Pay", "T.Iban"));
+            model.Entity<Box<int>>().Property<DateOnly?>("Born").IsEncrypted();
+        };
+        _project.Add(before, fromOldRelease);
+        _project.Update(before);
+        using DbContext old = Open(before), renamed = Open(after);
+        old.Add(new Box<int> { Id = 1 }).CurrentValues.SetValues(new { Iban = "XX00", Phone = "555" });
+        old.SaveChanges();
+
+        _project.Add(after);
+        _project.Update(after);
+        Assert.Equal("XX00 555", Read(renamed, "Pay", "Call"));
+        _project.RollBack(after, steps: 1);
+        Assert.Equal("XX00 555", Read(old, "Iban", "Phone"));
+
+        static void Columns(ModelBuilder model, params (string Name, string? Label)[] columns) =>
+            Array.ForEach(columns, column =>
+        {
+            model.Entity<Box<int>>().ToTable("T").Property<string?>(column.Name).IsEncrypted(true, column.Label);
+            model.Entity<Box<int>>().HasIndex(column.Name);
+        });
+
+        static string Read(DbContext context, string first, string second) =>
+            context.Set<Box<int>>().Select(box => EF.Property<string>(box, first) + " " + EF.Property<string>(box, second))
+                .Single();
+    }
+
+    [Fact]
+    public void RollingBackDoesNotDropTheOnlyCopy()
+    {
+        Array.ForEach<Action<ModelBuilder>>([Plain, Copying, Switched, Done], release => _project.Add(release));
+        _project.Update(Done);
+        using DbContext done = Open(Done);
+        Store(done, new Box<string?> { Value = "a" });
+
+        Assert.Contains("Copy the encrypted values back",
+            Assert.ThrowsAny<DbException>(() => _project.RollBack(Done, steps: 3)).Message);
+        Assert.Equal("a", done.Set<Box<string?>>().Single().Value);
+    }
+
+    [Fact]
+    public void OldMigrationsAreCheckedThoughTheCopyIsRenamedLater()
+    {
+        Action<ModelBuilder> renamed = model => Value<string?>(model).IsRequired(false).IsEncrypted(true, "T.Sealed");
+        _project.Add(Plain, asOldRelease: true);
+        _project.Update(Plain);
+        Database.Execute("""INSERT INTO "T" VALUES (1, 'a')""");
+        Array.ForEach([Copying, Switched, Done, renamed], release => _project.Add(release, asOldRelease: true));
+
+        Assert.Contains("Call CopyPlainValuesAsync", Assert.ThrowsAny<DbException>(() => _project.Update(renamed)).Message);
+    }
+
     [Fact]
     public void AnOldSnapshotHasNoPendingChangesAndIsBroughtUpToDate()
     {

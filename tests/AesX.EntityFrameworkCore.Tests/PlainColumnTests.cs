@@ -130,6 +130,12 @@ public abstract class PlainColumnTests(Engine engine) : DatabaseTest(engine)
         Assert.All(
             queries, query => Assert.Contains("never copied", Assert.Throws<EncryptedColumnException>(query).Message));
         Assert.Null(boxes.Find(2)!.Value);
+
+        // Raw SQL is sent as it is, but what it has read cannot erase the plain value.
+        string raw = Database.InDialect("""SELECT * FROM "T" ORDER BY "Id" DESC""");
+        Assert.Equal(1, switched.Update(boxes.FromSqlRaw(raw).ToList()[1]).Entity.Id);
+        Assert.Contains("never copied", Assert.Throws<InvalidOperationException>(() => switched.SaveChanges()).Message);
+        switched.ChangeTracker.Clear();
         Assert.Equal(["a", null], Values<string?>(copying));
 
         await switched.Database.CopyPlainValuesAsync(cancellationToken: Token);

@@ -124,6 +124,8 @@ public abstract class SearchTests : DatabaseTest
                     all.Select(c => c.Orders.OrderBy(o => o.Id).Select(o => o.Customer.Balance).FirstOrDefault()),
                 ["counted in groups"] = all => all.GroupBy(c => c.Name)
                     .Select(g => new { g.Key, Anns = g.Count(c => c.Email == ann), All = g.Select(c => c.Iban).Count() }),
+                ["beside an aggregate"] = all =>
+                    all.GroupBy(c => c.Name).Select(g => all.Count(c => c.Id == g.Min(x => x.Id) && c.Email == ann)),
                 ["grouped by a comparison"] = all =>
                     all.GroupBy(c => two.Contains(c.Email)).Select(g => new { g.Key, Rows = g.Count() }),
                 ["grouped with the key"] = all => all.GroupBy(c => new { c.Id, c.Iban }).Select(g => g.Key.Iban),

@@ -138,6 +138,24 @@ public abstract class UniqueIndexTests(Engine engine) : DatabaseTest(engine)
     }
 
     [Fact]
+    public void ALongTransactionCanMakeAnyNumberOfSaves()
+    {
+        using DbContext context = Create(ByTenant);
+        Store(context, new User { Id = 1, Email = "a" });
+        Rotate();
+        using var transaction = context.Database.BeginTransaction();
+        Array.ForEach([.. Enumerable.Range(2, 100)], id => Store(context, new User { Id = id, Email = $"{id}" }));
+
+        Assert.Throws<DbUpdateException>(() => Store(context, new User { Id = 200, Email = "a" }));
+        if (Engine == Engine.Postgres)
+        {
+            FormattableString locks =
+                $"SELECT count(*)::int AS \"Value\" FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()";
+            Assert.Equal(128, context.Database.SqlQuery<int>(locks).Single());
+        }
+    }
+
+    [Fact]
     public async Task ReencryptionFinishesTheOtherRowsAndNamesTheDuplicates()
     {
         using DbContext context = Create(ByTenant), stranger = OpenWith(CopyKeys(), ByTenant);

@@ -95,6 +95,7 @@ public abstract class ValueTests(Engine engine) : DatabaseTest(engine)
         AssertEditIsSaved<List<string>>(["nuts"], list => list.Add("soy"));
         AssertEditIsSaved<int[]>([1, 2], array => array[0] = 7);
         AssertEditIsSaved<Dictionary<string, List<int>>>(new() { ["a"] = [] }, map => map["a"].Add(1));
+        AssertEditIsSaved<Holder?>(new Holder([]), holder => holder!.Value.Items.Add("soy"));
         AssertEditIsSaved(new Address { Street = "old" }, home => home.Street = "new");
         AssertEditIsSaved<List<string>>(
             ["nuts"], list => list.Add("soy"), value => value.HasConversion(
@@ -105,13 +106,39 @@ public abstract class ValueTests(Engine engine) : DatabaseTest(engine)
     public void AValueThatJsonWouldChangeIsRefused()
     {
         using DbContext context = Create(model => Value<Pet>(model).IsEncrypted());
-        Assert.Equal((1, "a"), RoundTrip(context, new Pet { Pair = (1, "a") }).Pair);
-        Assert.All([new Parrot(), new Pet().Named("s3cret")], pet =>
+        var whole = new Pet
+        {
+            Pair = (1, "a"), Tricks = ["sit"], Extras = new(StringComparer.Ordinal) { ["a"] = null }, Ignored = 7, Home =
+                new("https://example.com"),
+        };
+        Assert.Equal((1, "a"), RoundTrip(context, whole).Pair);
+        Pet[] changed =
+        [
+            new Parrot(),
+            new Pet().Named("s3cret"),
+            new() { Chip = new Chip("s3cret") },
+            new() { Tricks = new Tricks { Teacher = "s3cret" } },
+            new() { Tricks = ["s3cret\uD800"] },
+            new() { Extras = new() { ["a"] = 1 } },
+            new() { Extras = new(StringComparer.OrdinalIgnoreCase) },
+        ];
+        Assert.All(changed, pet =>
         {
             string error = Assert.ThrowsAny<Exception>(() => Store(context, new Box<Pet> { Value = pet })).ToString();
             Assert.Contains("would not come back the same", error);
             Assert.DoesNotContain("s3cret", error);
+            context.ChangeTracker.Clear();
         });
+    }
+
+    [Fact]
+    public void ALastSelectComparesConvertedValuesAsTheDatabaseDoes()
+    {
+        using DbContext context = Create(model =>
+            Value<string>(model).HasConversion(text => text.ToLowerInvariant(), text => text).IsEncrypted(searchable: true));
+        Store(context, new Box<string> { Value = "Ann" });
+        Assert.Equal(
+            "ann!", context.Set<Box<string>>().Select(box => box.Value == "ANN" ? box.Value + "!" : "").Single());
     }
 
     private static PropertyBuilder<T> Value<T>(ModelBuilder model) =>
@@ -163,6 +190,17 @@ public abstract class ValueTests(Engine engine) : DatabaseTest(engine)
 
         public string? Name { get; private set; }
 
+        public IReadOnlyList<string> Tricks { get; set; } = [];
+
+        public Dictionary<string, object?>? Extras { get; set; }
+
+        public Chip Chip { get; set; }
+
+        public Uri? Home { get; set; }
+
+        [System.Text.Json.Serialization.JsonIgnore]
+        public int Ignored { get; set; }
+
         public Pet Named(string name)
         {
             Name = name;
@@ -171,6 +209,18 @@ public abstract class ValueTests(Engine engine) : DatabaseTest(engine)
     }
 
     private sealed class Parrot : Pet;
+
+    private sealed class Tricks : List<string>
+    {
+        public string? Teacher { get; set; }
+    }
+
+    private readonly struct Chip(string number)
+    {
+        public override string ToString() => number;
+    }
+
+    private readonly record struct Holder(List<string> Items);
 
     public sealed class OnSqlite() : ValueTests(Engine.Sqlite);
 

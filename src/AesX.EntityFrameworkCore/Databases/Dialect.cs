@@ -12,7 +12,7 @@ internal abstract class Dialect
 {
     public const string InMemoryProvider = "Microsoft.EntityFrameworkCore.InMemory";
 
-    /// <summary>A lock is only there to give a better error, so a save goes on without it after this time.</summary>
+    /// <summary>A lock for all values only gives a better error, so a save goes on without it after this time.</summary>
     protected const int LockSeconds = 2;
 
     /// <summary>Whether <c>(a, b) > (x, y)</c> can use an index.</summary>
@@ -62,8 +62,8 @@ internal abstract class Dialect
     /// Makes two saves of one value take turns, so that the second gets a unique violation and not a deadlock. Null if
     /// the database has only one writer at a time anyway.
     /// </summary>
-    /// <param name="buckets">Numbers in rising order, which two saves of one value share.</param>
-    public abstract string? LockValues(IEnumerable<int> buckets);
+    /// <param name="numbers">Numbers in rising order, which two saves of one value share.</param>
+    public abstract string? LockValues(IEnumerable<long> numbers);
 
     public virtual string Savepoint(string name) => $"SAVEPOINT {name}";
 

@@ -27,5 +27,5 @@ internal sealed class MariaDbDialect : Dialect
         DROP TEMPORARY TABLE aesx_check;
         """;
 
-    public override string LockValues(IEnumerable<int> buckets) => $"DO GET_LOCK({LockName}, {LockSeconds})";
+    public override string LockValues(IEnumerable<long> numbers) => $"DO GET_LOCK({LockName}, {LockSeconds})";
 }

@@ -1,10 +1,9 @@
+using System.Globalization;
+
 namespace AesX.EntityFrameworkCore.Databases;
 
 internal sealed class PostgresDialect : Dialect
 {
-    /// <summary>"AesX" in ASCII, which keeps these advisory locks apart from the application's.</summary>
-    private const int LockClass = 0x41657358;
-
     public override bool ComparesRows => true;
 
     public override string Exact(string column) => $"CAST({column} AS text) COLLATE \"C\"";
@@ -17,6 +16,9 @@ internal sealed class PostgresDialect : Dialect
         END $aesx$;
         """;
 
-    public override string LockValues(IEnumerable<int> buckets) =>
-        $"SELECT pg_advisory_xact_lock({LockClass}, bucket) FROM unnest('{{{string.Join(',', buckets)}}}'::int[]) AS bucket";
+    public override string LockValues(IEnumerable<long> numbers) =>
+        $"SELECT pg_advisory_xact_lock(number) FROM unnest('{{{Text(numbers)}}}'::bigint[]) AS number";
+
+    private static string Text(IEnumerable<long> numbers) =>
+        string.Join(',', numbers.Select(number => number.ToString(CultureInfo.InvariantCulture)));
 }

@@ -10,7 +10,7 @@ internal sealed class SqlServerDialect : Dialect
     public override string FailIfExists(string query, string message) =>
         $"EXEC({Text($"IF EXISTS ({query}) THROW 50000, {Text(message)}, 1;")});";
 
-    public override string LockValues(IEnumerable<int> buckets) =>
+    public override string LockValues(IEnumerable<long> numbers) =>
         $"EXEC sp_getapplock @Resource = N'aesx', @LockMode = 'Exclusive', @LockTimeout = {LockSeconds * 1000}";
 
     public override string Savepoint(string name) => $"SAVE TRANSACTION {name}";

@@ -14,5 +14,5 @@ internal sealed class SqliteDialect : Dialect
         DROP TABLE aesx_check;
         """;
 
-    public override string? LockValues(IEnumerable<int> buckets) => null;
+    public override string? LockValues(IEnumerable<long> numbers) => null;
 }

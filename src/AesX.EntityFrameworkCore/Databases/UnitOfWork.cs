@@ -18,12 +18,17 @@ internal sealed class UnitOfWork
     private UnitOfWork(Commands commands)
     {
         _commands = commands;
-        bool isInTransaction = Database.CurrentTransaction is not null
-            || (Database.GetEnlistedTransaction() ?? Transaction.Current) is not null;
 
         // MariaDB forgets an outer savepoint that has the same name.
-        _savepoint = isInTransaction ? $"aesx_{(uint)Interlocked.Increment(ref s_count)}" : null;
+        _savepoint = Transaction is not null ? $"aesx_{(uint)Interlocked.Increment(ref s_count)}" : null;
     }
+
+    /// <summary>
+    /// What stands for the connection's transaction, of whichever kind. It is not null once this unit has begun.
+    /// </summary>
+    public object? Transaction =>
+        Database.CurrentTransaction
+            ?? (object?)(Database.GetEnlistedTransaction() ?? System.Transactions.Transaction.Current);
 
     private DatabaseFacade Database => _commands.Context.Database;
 

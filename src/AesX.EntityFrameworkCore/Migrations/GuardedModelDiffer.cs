@@ -26,82 +26,42 @@ internal sealed class GuardedModelDiffer(
             return operations;
         }
 
-        List<ColumnPair> pairs = ColumnPair.In(operations, source, target);
-        foreach (ColumnPair pair in pairs.Where(IsAnotherColumn).ToList())
-        {
-            DropAndAdd(operations, pair, inner.GetDifferences(null, target));
-            pairs.Remove(pair);
-        }
+        List<ColumnPair> pairs =
+            new ColumnMatcher(operations, source, target, new(() => inner.GetDifferences(null, target))).Correct();
 
         // In the other direction this writes the Down method, whose target is a snapshot.
         if (EncryptionConvention.WasBuiltHere(target.Model))
         {
             StrandedValues.Refuse(pairs);
-            operations.InsertRange(0, pairs.Select(pair => RequireCopied(pair, pairs)).OfType<MigrationOperation>());
         }
 
+        operations.InsertRange(
+            0, source.Tables.SelectMany(table => table.Columns).Select(
+                copy => CheckFor(copy, pairs)).OfType<SqlOperation>());
         GuardedSqlGenerator.RemoveEmptyDefaults(operations, target);
         return operations;
     }
 
-    // To EF Core all encrypted columns have one type, so it takes any two of them for one that was renamed.
-    private static bool IsAnotherColumn(ColumnPair pair) =>
-        pair.IsGuessed
-        && RecordedColumn.AreRecordedIn(pair.Before.Table.Model.Model)
-        && RecordedColumn.AreRecordedIn(pair.After.Table.Model.Model)
-        && RecordedColumn.On(pair.Before)?.Format != RecordedColumn.On(pair.After)?.Format
-        && !StrandedValues.IsReadBy(pair.Before, pair.After) && !StrandedValues.IsReadBy(pair.After, pair.Before);
-
-    /// <param name="operations">The migration.</param>
-    /// <param name="pair">The column that it would rename.</param>
-    /// <param name="creation">The operations that create the newer model from nothing.</param>
-    private static void DropAndAdd(
-        List<MigrationOperation> operations, ColumnPair pair, IReadOnlyList<MigrationOperation> creation)
-    {
-        (IColumn before, IColumn after) = (pair.Before, pair.After);
-        ITable oldTable = before.Table, table = after.Table;
-        string[] oldIndexes =
-            [.. oldTable.Indexes.Where(index => index.Columns.Contains(before)).Select(index => index.Name)];
-        string[] newIndexes = [.. table.Indexes.Where(index => index.Columns.Contains(after)).Select(index => index.Name)];
-        operations[operations.IndexOf(pair.Rename!)] = creation.OfType<CreateTableOperation>()
-            .First(create => ColumnPair.IsOn(create, table)).Columns.First(column => column.Name == after.Name);
-        operations.RemoveAll(operation => operation switch
-        {
-            AlterColumnOperation alter => ColumnPair.IsOn(alter, table) && alter.Name == after.Name,
-            RenameIndexOperation rename =>
-                (rename.Table, rename.Schema) == (table.Name, table.Schema) && newIndexes.Contains(rename.NewName),
-            CreateIndexOperation create => ColumnPair.IsOn(create, table) && newIndexes.Contains(create.Name),
-            DropIndexOperation drop => ColumnPair.IsOn(drop, oldTable) && oldIndexes.Contains(drop.Name),
-            _ => false,
-        });
-        operations.InsertRange(0,
-        [
-            .. oldIndexes.Select(
-                name => new DropIndexOperation { Schema = oldTable.Schema, Table = oldTable.Name, Name = name }),
-            new DropColumnOperation { Schema = oldTable.Schema, Table = oldTable.Name, Name = before.Name },
-        ]);
-        operations.AddRange(
-            creation.OfType<CreateIndexOperation>().Where(
-                create => ColumnPair.IsOn(create, table) && newIndexes.Contains(create.Name)));
-    }
-
     /// <summary>
-    /// A check for the moment when a column stops being a copy, after which nothing knows of the plain values.
+    /// A check for the moment when a column stops being a copy. Whichever column goes on must have every value.
     /// </summary>
-    private SqlOperation? RequireCopied(ColumnPair pair, List<ColumnPair> pairs)
+    private SqlOperation? CheckFor(IColumn copy, List<ColumnPair> pairs)
     {
-        if (RecordedColumn.On(pair.Before)?.CopyOf is not { } name
-            || pair.Before.PropertyMappings[0].Property.DeclaringType.FindProperty(name) is not { } property
-            || pair.Before.Table.FindColumn(property) is not { } plain)
+        if (PlainColumnOf(copy) is not { } plain)
         {
             return null;
         }
 
-        bool staysCopy = pair.After.PropertyMappings[0].Property.CopiedProperty() is { } source
-            && pairs.Any(other => other.Before == plain && other.After == pair.After.Table.FindColumn(source));
-        return staysCopy
-            ? null
-            : CopiedCheck.Create(
-                Dialect.For(provider.Name), names, plain.Table.Schema, plain.Table.Name, plain.Name, pair.Before.Name);
+        var checks = new CopyChecks(Dialect.For(provider.Name), names, copy.Table.Schema, copy.Table.Name);
+        IColumn? laterCopy = pairs.Find(pair => pair.Before == copy)?.After;
+        IColumn? laterPlain = pairs.Find(pair => pair.Before == plain)?.After;
+        return laterCopy is null ? (laterPlain is null ? null : checks.PlainHasEveryValue(plain.Name, copy.Name))
+            : laterPlain is not null && PlainColumnOf(laterCopy) == laterPlain ? null
+            : checks.CopyHasEveryValue(plain.Name, copy.Name);
     }
+
+    private static IColumn? PlainColumnOf(IColumn copy) => RecordedColumn.On(copy)?.CopyOf is { } name
+        && copy.PropertyMappings[0].Property.DeclaringType.FindProperty(name) is { } plain
+            ? copy.Table.FindColumn(plain)
+            : null;
 }

@@ -84,14 +84,15 @@ internal sealed class GuardedSqlGenerator(
     private IEnumerable<MigrationOperation> ChecksFor(DropColumnOperation drop, IModel? after)
     {
         var table = StoreObjectIdentifier.Table(drop.Table, drop.Schema);
+        HashSet<string> encrypted =
+            [.. Context.Model.AllProperties().Where(each => each.Encryption() is not null).Select(each => each.Name)];
         return
-            from copy in Context.Model.GetRelationalModel().FindTable(drop.Table, drop.Schema)?.Columns ?? []
-            where copy.Encryption() is not null && copy.Name != drop.Name
-            where after is not null && after.AllProperties().Any(kept => kept.GetColumnName(table) == copy.Name)
-            let property = copy.PropertyMappings[0].Property
+            from property in after?.AllProperties() ?? []
+            let copy = property.GetColumnName(table)
+            where copy is not null && copy != drop.Name && encrypted.Contains(property.Name)
             where UnrecordedModels.Any(old =>
                 old.AllProperties().Any(plain => plain.Name == property.Name && plain.GetColumnName(table) == drop.Name)
-                && old.AllProperties().Any(other => other.GetColumnName(table) == copy.Name))
-            select CopiedCheck.Create(Dialect.Of(Context), names, drop.Schema, drop.Table, drop.Name, copy.Name);
+                && old.AllProperties().Any(other => other.GetColumnName(table) == copy && other.ClrType == typeof(byte[])))
+            select new CopyChecks(Dialect.Of(Context), names, drop.Schema, drop.Table).CopyHasEveryValue(drop.Name, copy);
     }
 }

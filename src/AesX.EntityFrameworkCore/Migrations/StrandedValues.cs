@@ -21,9 +21,11 @@ internal static class StrandedValues
     }
 
     /// <summary>Whether a column of the application's model opens what another column holds.</summary>
-    public static bool IsReadBy(IColumn stored, IColumn reader) => RecordedColumn.On(stored) is { } recorded
-        && reader.Encryption() is { } column
-        && column.Forms.Any(form => (form.Label, form.Codec.Format.ToString()) == (recorded.Label, recorded.Format));
+    public static bool IsReadBy(IColumn stored, IColumn reader) => reader.Encryption() is { } column
+        && (RecordedColumn.On(stored) is { } recorded
+            ? column.Forms.Any(form => (form.Label, form.Codec.Format.ToString()) == (recorded.Label, recorded.Format))
+            : !RecordedColumn.AreRecordedIn(stored.Table.Model.Model) && stored.ProviderClrType == typeof(byte[])
+                && column.Forms.Any(form => form.Label == Labels.Join(stored.Table.Schema, stored.Table.Name, stored.Name)));
 
     private static string? FaultIn(ColumnPair pair)
     {

@@ -11,8 +11,6 @@ namespace AesX.EntityFrameworkCore.Model;
 internal sealed class AttributeConvention(DatabaseGeneratedAttributeConvention reader)
     : IEntityTypeAddedConvention, IPropertyAddedConvention, IPropertyFieldChangedConvention, IModelFinalizingConvention
 {
-    private const BindingFlags Members = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
-
     [ThreadStatic]
     private static bool t_isReading;
 
@@ -46,7 +44,8 @@ internal sealed class AttributeConvention(DatabaseGeneratedAttributeConvention r
     public void ProcessEntityTypeAdded(
         IConventionEntityTypeBuilder entityTypeBuilder, IConventionContext<IConventionEntityTypeBuilder> context)
     {
-        foreach (MemberInfo member in MarkedMembers(entityTypeBuilder.Metadata))
+        foreach (PropertyInfo member in AttributeRules.MarkedIn(entityTypeBuilder.Metadata.ClrType).Where(
+            each => each.CanWrite))
         {
             entityTypeBuilder.Property(member, fromDataAnnotation: true);
         }
@@ -66,34 +65,31 @@ internal sealed class AttributeConvention(DatabaseGeneratedAttributeConvention r
     public void ProcessModelFinalizing(
         IConventionModelBuilder modelBuilder, IConventionContext<IConventionModelBuilder> context)
     {
-        IReadOnlyPropertyBase[] members = [.. modelBuilder.Metadata.AllTypes().SelectMany(type => type.GetDeclaredMembers())];
-        foreach (IReadOnlyPropertyBase member in members)
+        HashSet<IReadOnlyProperty> encrypted = [];
+        foreach (IMutableProperty property in modelBuilder.Metadata.AllProperties().Cast<IMutableProperty>().ToList())
         {
-            if ((AttributeOn(member.PropertyInfo) ?? AttributeOn(member.FieldInfo)) is not { } attribute)
-            {
-                continue;
-            }
-
-            if (member is not IMutableProperty property)
-            {
-                throw new InvalidOperationException(
-                    $"{member.DeclaringType.DisplayName()}.{member.Name} cannot be encrypted: it is mapped as a navigation or "
-                    + "a complex property. Mark the properties inside it, or map it with Property to store it as JSON.");
-            }
-
-            if (EncryptionRequest.On(property) is null)
+            if (EncryptionRequest.On(property) is null && AttributeOn(property.PropertyInfo) is { } attribute)
             {
                 new EncryptionRequest(
                     attribute.Searchable, attribute.Label, attribute.CopyOf, attribute.FormerLabel, attribute.FormerType)
                     .AttachTo(property);
             }
+
+            if (EncryptionRequest.On(property) is not null)
+            {
+                encrypted.Add(property);
+            }
+        }
+
+        // Only a relational model records the requests, and InMemory stores nothing.
+        if (RecordedColumn.AreRecordedIn(modelBuilder.Metadata))
+        {
+            foreach (IConventionTypeBase type in modelBuilder.Metadata.AllTypes().Cast<IConventionTypeBase>())
+            {
+                AttributeRules.Check(type, encrypted);
+            }
         }
     }
-
-    private static IEnumerable<MemberInfo> MarkedMembers(IReadOnlyTypeBase type) =>
-        type.ClrType.GetProperties(Members).Where(member => member.CanWrite && IsMarked(member));
-
-    private static bool IsMarked(MemberInfo member) => Attribute.IsDefined(member, typeof(EncryptedAttribute));
 
     private static EncryptedAttribute? AttributeOn(MemberInfo? member)
     {

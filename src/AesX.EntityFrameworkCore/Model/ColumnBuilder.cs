@@ -19,12 +19,22 @@ internal sealed class ColumnBuilder(
     {
         (string name, string label) = _labels.Assign(property, request);
         ValueCodec codec = _conversions.CodecOf(property, request);
-        StoredForm[] forms =
-        [
-            .. from eachCodec in new[] { codec, _conversions.FormerCodecOf(property, request, codec) }.OfType<ValueCodec>()
-               from eachLabel in new[] { label, request.FormerLabel }.OfType<string>().Distinct()
-               select new StoredForm(eachLabel, eachCodec),
-        ];
+        ValueCodec? former = _conversions.FormerCodecOf(property, request, codec);
+
+        // Two conversions to one format can be told apart only by their labels.
+        StoredForm[] forms = former?.Format == codec.Format
+            ? [new(label, codec), new(request.FormerLabel!, former)]
+            :
+            [
+                .. from eachCodec in new[] { codec, former }.OfType<ValueCodec>()
+                   from eachLabel in new[] { label, request.FormerLabel }.OfType<string>()
+                   select new StoredForm(eachLabel, eachCodec),
+            ];
+        if (request.FormerLabel == label)
+        {
+            throw property.Refusal("its formerLabel is its label");
+        }
+
         var column = new EncryptedColumn(request, name, forms, RulesOf(property, request), BinaryMappingOf(property));
         Conversions.DetectEditsInPlace(property, codec.Conversion);
 

@@ -24,7 +24,7 @@ internal sealed class Conversions(IValueConverterSelector converters)
     {
         Type type = property.ClrType;
         bool hasOwnComparer = ((IConventionProperty)property).GetValueComparerConfigurationSource() is not null;
-        if (conversion is not null && !hasOwnComparer && !type.IsValueType && NeedsJson(type))
+        if (conversion is not null && !hasOwnComparer && NeedsJson(type))
         {
             property.SetValueComparer(
                 (ValueComparer)Activator.CreateInstance(typeof(ConvertedComparer<>).MakeGenericType(type), conversion)!);
@@ -60,9 +60,11 @@ internal sealed class Conversions(IValueConverterSelector converters)
             ? (ValueConverter)Activator.CreateInstance(type)!
             : Find(property, type);
         ValueCodec former = CodecFor(property, conversion);
-        return former.Format != current.Format
+        return former.Format != current.Format || request.FormerLabel is not null
             ? former
-            : throw property.Refusal($"its formerType has the format {former.Format}, as it has now. Leave formerType out");
+            : throw property.Refusal(
+                $"its formerType has the format {former.Format}, as it has now, so nothing would tell old values from new "
+                + "ones. Give it a new label too, and the old one as formerLabel");
     }
 
     private static ValueCodec CodecFor(IMutableProperty property, ValueConverter? conversion)

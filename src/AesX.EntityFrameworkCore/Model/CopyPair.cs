@@ -20,6 +20,11 @@ internal sealed record CopyPair(IProperty Plain, IProperty Copy)
 
     public IProperty Other(IProperty property) => property == Plain ? Copy : Plain;
 
+    /// <summary>A query refuses such a row, but one that a bare <c>FromSql</c> has read gets this far.</summary>
+    public bool WouldEraseUncopied(IUpdateEntry entry) => InUse == Copy
+        && (entry.GetCurrentValue(Copy) ?? entry.GetOriginalValue(Copy)) is null
+        && entry.GetOriginalValue(Plain) is not null;
+
     /// <summary>The one whose value is saved to both columns. Throws where that would be a guess.</summary>
     public IProperty LeaderIn(IUpdateEntry entry)
     {

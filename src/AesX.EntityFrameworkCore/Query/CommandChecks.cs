@@ -11,8 +11,8 @@ internal sealed partial class CommandChecks(PendingCheck[] checks)
     private const string IndexName = "aesx_check";
 
     /// <summary>
-    /// An integer that is 1, in the condition of a statement that changes rows. It is replaced by a test of the gaps. No
-    /// constant in a query can have this text.
+    /// The condition of an UPDATE or a DELETE ends in "AND placeholder = 1", and <see cref="Embed"/> puts the test of the
+    /// gaps in its place. It is random, so that no constant in a query can have the same text.
     /// </summary>
     public static string Placeholder { get; } = $"/*{Guid.NewGuid():N}*/1";
 
@@ -22,7 +22,7 @@ internal sealed partial class CommandChecks(PendingCheck[] checks)
         List<PendingCheck>? checks = null;
         for (int index = 0; index < command.Parameters.Count; index++)
         {
-            if (SealedValue.DutyOf(command.Parameters[index]) is PendingCheck check && !(checks ??= []).Contains(check))
+            if (SealedValue.CheckOf(command.Parameters[index]) is PendingCheck check && !(checks ??= []).Contains(check))
             {
                 checks.Add(check);
             }
@@ -76,31 +76,46 @@ internal sealed partial class CommandChecks(PendingCheck[] checks)
     {
         string[] tests =
         [
-            .. checks.SelectMany(each => each.Check.Queries(command, each.Keys, onlyWrong: true))
-                .Select(query => $"EXISTS (SELECT 1 FROM ({query}) AS aesx_found)"),
+            .. checks.Select(each => each.Check.WrongValue(command, each.Keys)).OfType<string>().Select(
+                value => $"{value} IS NULL"),
         ];
         if (tests.Length > 0)
         {
             command.CommandText =
-                command.CommandText.Replace(Placeholder, $"CASE WHEN {string.Join(" OR ", tests)} THEN 0 ELSE 1 END");
+                command.CommandText.Replace(Placeholder, $"CASE WHEN {string.Join(" AND ", tests)} THEN 1 ELSE 0 END");
         }
     }
 
     [GeneratedRegex(@"\A(?:--.*\n|\s)*")]
     private static partial Regex LeadingComments();
 
-    private string Statement(DbCommand command) => string.Join(
-        "\nUNION ALL ",
-        checks.SelectMany((each, index) => each.Check.Queries(command, each.Keys, onlyWrong: false)
-            .Select(query => $"SELECT {index} AS {IndexName}, {CoverageCheck.ValueName} FROM ({query}) AS aesx_found")));
+    private string Statement(DbCommand command) =>
+        string.Join("\nUNION ALL ", checks.SelectMany((each, index) => Selects(command, each, index)));
+
+    private static IEnumerable<string> Selects(DbCommand command, PendingCheck pending, int index)
+    {
+        string start = $"SELECT {index} AS {IndexName}, ";
+        if (pending.Check.WrongValue(command, pending.Keys) is { } value)
+        {
+            yield return $"{start}{value} AS {CoverageCheck.ValueName}";
+        }
+
+        foreach (string query in pending.Check.ValuesToOpen(command, pending.Keys))
+        {
+            yield return $"{start}{CoverageCheck.ValueName} FROM ({query}) AS aesx_found";
+        }
+    }
 
     private async Task OpenAllAsync(DbCommand command, Func<Action<DbDataReader>, Task> read)
     {
         Dictionary<PendingCheck, HashSet<uint>> opened = [];
         await read(row =>
         {
-            PendingCheck each = checks[row.GetInt32(0)];
-            (opened[each] = opened.GetValueOrDefault(each) ?? []).Add(each.Check.Open(each.Keys, row.GetValue(1)));
+            if (!row.IsDBNull(1))
+            {
+                PendingCheck each = checks[row.GetInt32(0)];
+                (opened[each] = opened.GetValueOrDefault(each) ?? []).Add(each.Check.Open(each.Keys, row.GetValue(1)));
+            }
         }).ConfigureAwait(false);
         foreach ((PendingCheck each, HashSet<uint> keyIds) in opened)
         {

@@ -1,10 +1,11 @@
 // A search compares ciphertexts, so it would pass over a value that is under another key, or is plain. A value starts
 // with its key's id, so such values lie in the gaps between the enabled keys' prefixes, and an index finds one with a seek
-// for each gap. The label and the format do not show in a value. So the first time that a search meets a key, it opens a
-// sample of that key's values too.
+// for each gap. The label and the format do not show in a value. So the first time that any search of the column meets a
+// key, it opens a sample of that key's values too.
 
 using System.Collections.Concurrent;
 using System.Data.Common;
+using System.Runtime.CompilerServices;
 using AesX.EntityFrameworkCore.Databases;
 using AesX.EntityFrameworkCore.Storage;
 using AesX.Keysets;
@@ -16,47 +17,75 @@ namespace AesX.EntityFrameworkCore.Query;
 /// <param name="dialect">The database's SQL.</param>
 /// <param name="values">Queries for the values that the search looks at.</param>
 /// <param name="uncopied">Queries for the rows among those whose plain value was never copied.</param>
+/// <param name="wholeColumn">Queries for all of the column's values, whatever the search's conditions.</param>
 internal sealed class CoverageCheck(
-    EncryptedColumn column, Dialect dialect, IReadOnlyList<Subquery> values, IReadOnlyList<Subquery> uncopied)
+    EncryptedColumn column,
+    Dialect dialect,
+    IReadOnlyList<Subquery> values,
+    IReadOnlyList<Subquery> uncopied,
+    IReadOnlyList<Subquery> wholeColumn)
 {
     public const string ValueName = "aesx_value";
 
     /// <summary>Ciphertexts sort at random, so the first ones are a fair sample.</summary>
     private const int SampleSize = 1000;
 
-    private readonly ConcurrentDictionary<(int Database, Guid Key), bool> _sampled = [];
+    private static readonly ConditionalWeakTable<EncryptedColumn, ConcurrentDictionary<(int Database, Guid Key), bool>>
+        SampledKeys = [];
+
+    private readonly ConcurrentDictionary<(int Database, Guid Key), bool> _sampled = SampledKeys.GetOrCreateValue(column);
 
     /// <summary>
-    /// Queries for stored values that must all open. Those with <paramref name="onlyWrong"/> find nothing unless the
-    /// search would be wrong.
+    /// SQL for one stored value that would make the search wrong, which is null if there is none. The result is null if
+    /// no value's first bytes can show that. PostgreSQL plans these subqueries much sooner than a union of them.
     /// </summary>
-    public IEnumerable<string> Queries(DbCommand command, QueryKeys keys, bool onlyWrong)
+    public string? WrongValue(DbCommand command, QueryKeys keys)
     {
-        foreach (Subquery rows in uncopied)
+        IReadOnlyList<EnabledKey> enabled = values.Count > 0 ? EnabledKeys.Of(keys.KeysetFor(column)) : [];
+        string[] queries =
+        [
+            .. uncopied.Select(rows => First(rows.AddTo(command, keys.Query.Parameters), range: "", limit: 1)),
+            .. from rows in enabled.All(key => key.Prefix.Length > 0) ? values : []
+               let source = rows.AddTo(command, keys.Query.Parameters)
+               from gap in Gaps(enabled)
+               select First(source, gap, limit: 1),
+        ];
+        return queries switch
         {
-            yield return First(rows.AddTo(command, keys.Query.Parameters), range: "", limit: 1);
-        }
+            [] => null,
+            [string only] => $"({only})",
+            _ => $"COALESCE(({string.Join("), (", queries)}))",
+        };
+    }
 
+    /// <summary>
+    /// Queries for stored values that must all open. There are none once every enabled key has been sampled.
+    /// </summary>
+    public IEnumerable<string> ValuesToOpen(DbCommand command, QueryKeys keys)
+    {
         foreach (Subquery rows in values)
         {
-            string from = rows.AddTo(command, keys.Query.Parameters);
             IReadOnlyList<EnabledKey> enabled = EnabledKeys.Of(keys.KeysetFor(column));
-            byte[][] prefixes = [.. enabled.Select(key => key.Prefix).Where(prefix => prefix.Length > 0).OrderBy(ToNumber)];
 
             // A value under a key with no prefix can be anywhere, so then every value in the gaps has to be opened.
-            bool gapsMustBeEmpty = prefixes.Length == enabled.Count;
-            for (int gap = 0; gap <= prefixes.Length && (gapsMustBeEmpty || !onlyWrong); gap++)
+            foreach (string gap in enabled.All(key => key.Prefix.Length > 0) ? [] : Gaps(enabled))
             {
-                string range =
-                    Range(gap > 0 ? After(prefixes[gap - 1]) : null, gap < prefixes.Length ? prefixes[gap] : null);
-                yield return First(from, range, gapsMustBeEmpty ? 1 : null);
+                yield return First(rows.AddTo(command, keys.Query.Parameters), gap, limit: null);
             }
 
-            foreach (EnabledKey key in enabled)
+            int database = DatabaseOf(command);
+            foreach (EnabledKey key in enabled.Where(
+                key => key.Prefix.Length > 0 && !_sampled.ContainsKey((database, key.Fingerprint))))
             {
-                if (!onlyWrong && key.Prefix.Length > 0 && !_sampled.ContainsKey((DatabaseOf(command), key.Fingerprint)))
+                string source = rows.AddTo(command, keys.Query.Parameters), range = Range(key.Prefix, After(key.Prefix));
+                yield return First(source, range, SampleSize);
+
+                // A few rows that pass this search's conditions must not vouch for the column. But while none of them is
+                // under the key, the rest need not be read.
+                string isMet = $"({First(source, range, limit: 1)}) IS NOT NULL";
+                foreach (Subquery all in wholeColumn)
                 {
-                    yield return First(from, Range(key.Prefix, After(key.Prefix)), SampleSize);
+                    yield return First(all.AddTo(command, keys.Query.Parameters), $"{range} AND {isMet}", SampleSize);
                 }
             }
         }
@@ -99,6 +128,13 @@ internal sealed class CoverageCheck(
         }
 
         return next;
+    }
+
+    private IEnumerable<string> Gaps(IReadOnlyList<EnabledKey> enabled)
+    {
+        byte[][] prefixes = [.. enabled.Select(key => key.Prefix).Where(prefix => prefix.Length > 0).OrderBy(ToNumber)];
+        return Enumerable.Range(0, prefixes.Length + 1)
+            .Select(gap => Range(gap > 0 ? After(prefixes[gap - 1]) : null, prefixes.ElementAtOrDefault(gap)));
     }
 
     // Key ids are not secret. As literals they let the planner see that a range is empty.

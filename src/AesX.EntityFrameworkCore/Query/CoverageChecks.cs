@@ -1,3 +1,4 @@
+using System.Collections;
 using AesX.EntityFrameworkCore.Databases;
 using AesX.EntityFrameworkCore.Model;
 using AesX.EntityFrameworkCore.Storage;
@@ -10,12 +11,22 @@ namespace AesX.EntityFrameworkCore.Query;
 
 /// <summary>Makes the <see cref="CoverageCheck"/> of each search while a query is compiled.</summary>
 internal sealed class CoverageChecks(
-    RelationalQueryCompilationContext compilation, ISqlExpressionFactory sql, Dialect dialect,
+    RelationalQueryCompilationContext compilation,
+    ISqlExpressionFactory sql,
+    SealedParameters parameters,
+    Dialect dialect,
     Func<SelectExpression, Subquery> compile)
 {
-    private readonly Dictionary<(SqlExpression, SearchScope), CoverageCheck> _made = [];
+    /// <summary>A check repeats a condition's parameters, and databases limit how many a command has.</summary>
+    private const int LongestRepeatedList = 100;
+
+    private readonly Dictionary<(SqlExpression Operand, SearchScope Scope), CoverageCheck> _made = [];
 
     public bool IsEmpty => _made.Count == 0;
+
+    /// <summary>The table columns that are searched directly in one SELECT.</summary>
+    public IEnumerable<ColumnExpression> SearchedIn(SelectExpression select) =>
+        _made.Keys.Where(key => key.Scope.Select == select).Select(key => key.Operand).OfType<ColumnExpression>();
 
     /// <summary>
     /// A table's encrypted copy, with <see cref="ValueOpener.NeverCopied"/> in the rows where only the plain column has
@@ -43,10 +54,16 @@ internal sealed class CoverageChecks(
             return known;
         }
 
-        IEnumerable<Rows> sources =
-            scope.RowsOf(operand, sql.Equal(sql.Constant(1), sql.Constant(1))) is var (tables, conditions)
-            ? [new Rows(tables, conditions, operand, operand is ColumnExpression bare ? PlainColumnOf(bare, scope) : null)]
-            : WholeTables(column);
+        SqlExpression always = sql.Equal(sql.Constant(1), sql.Constant(1));
+        ColumnExpression? ownPlain = operand is ColumnExpression bare ? PlainColumnOf(bare, scope) : null;
+        List<Rows> sources = scope.RowsOf(operand, always) is var (tables, conditions)
+            ? [new Rows(tables, [.. conditions.Select(UnlessListIsLong)], operand, ownPlain)]
+            : WholeTables(column.IsInterchangeableWith);
+        if (sources.Count == 0)
+        {
+            throw Refusals.Cannot(column, "search it inside a join, since no table has its label");
+        }
+
         List<Subquery> values = [], uncopied = [];
         foreach (Rows rows in sources)
         {
@@ -63,9 +80,11 @@ internal sealed class CoverageChecks(
             }
         }
 
+        Subquery[] wholeColumn = [.. WholeTables(other => other == column).Select(rows => Select(rows, rows.Operand))];
+
         // A null test's check is kept under another key, so that no search takes it for its own.
         return _made[(isSearch ? operand : sql.IsNull(operand), scope)] =
-            new CoverageCheck(column, dialect, values, uncopied);
+            new CoverageCheck(column, dialect, values, uncopied, wholeColumn);
     }
 
     private static ColumnExpression? PlainColumnOf(IColumnBase copy, string alias) =>
@@ -87,20 +106,33 @@ internal sealed class CoverageChecks(
         return new("COALESCE", [copy, mark], nullable: true, [false, false], copy.Type, mapping);
     }
 
-    /// <summary>For a search inside a join's condition, or the like: every table that could supply its values.</summary>
-    private List<Rows> WholeTables(EncryptedColumn column)
+    /// <summary>Without a condition the check covers more rows, which is safe.</summary>
+    private SqlExpression UnlessListIsLong(SqlExpression condition)
+    {
+        if (SearchScope.ListsIn(condition) is not [_, ..] lists)
+        {
+            return condition;
+        }
+
+        string isLong = parameters.Register(keys => lists.Any(name =>
+            keys.Query.Parameters[name] is IEnumerable items
+                && items.Cast<object>().Skip(LongestRepeatedList).Any()) ? true : null);
+        SqlExpression pass = sql.ApplyDefaultTypeMapping(sql.Constant(true));
+        var flag = new SqlParameterExpression(isLong, typeof(bool?), pass.TypeMapping);
+        return new CaseExpression([new CaseWhenClause(sql.IsNotNull(flag), pass)], condition);
+    }
+
+    /// <summary>All the rows of some columns. A search inside a join's condition has nothing narrower to check.</summary>
+    private List<Rows> WholeTables(Func<EncryptedColumn?, bool> isWanted)
     {
         const string Alias = "aesx_table";
-        List<Rows> tables =
+        return
         [
             .. from table in compilation.Model.GetRelationalModel().Tables
                from stored in table.Columns
-               where column.IsInterchangeableWith(stored.Encryption())
+               where stored.PropertyMappings.Any(mapping => isWanted(mapping.Property.Encryption()))
                select new Rows([new TableExpression(Alias, table)], [], Column(stored, Alias), PlainColumnOf(stored, Alias)),
         ];
-        return tables.Count > 0
-            ? tables
-            : throw Refusals.Cannot(column, "search it inside a join, since no table has its label");
     }
 
 #pragma warning disable EF1001 // No public constructor makes a SELECT from finished parts.

@@ -46,8 +46,9 @@ internal sealed class EncryptionPostprocessor(
             var compilation = (RelationalQueryCompilationContext)queryCompilationContext;
             RelationalOptionsExtension options = RelationalOptionsExtension.Extract(compilation.ContextOptions);
             int count = 0;
-            var checks = new CoverageChecks(compilation, sql, Dialect.For(provider.Name), Compile);
-            var guard = new SqlGuard(new SealedParameters(compilation, mappings), checks, sql, compilation.Model);
+            var parameters = new SealedParameters(compilation, mappings);
+            var checks = new CoverageChecks(compilation, sql, parameters, Dialect.For(provider.Name), Compile);
+            var guard = new SqlGuard(parameters, checks, sql, compilation.Model);
             return new EncryptionPostprocessor(inner.Create(compilation), guard, dependencies, compilation);
 
 #pragma warning disable EF1001 // EF Core makes the processor of the query itself in the same way.

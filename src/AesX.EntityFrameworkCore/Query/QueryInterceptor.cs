@@ -97,7 +97,7 @@ internal sealed class QueryInterceptor : DbCommandInterceptor
         }
 
         IWrittenRows[] written =
-            [.. command.Parameters.Cast<DbParameter>().Select(SealedValue.DutyOf).OfType<IWrittenRows>()];
+            [.. command.Parameters.Cast<DbParameter>().Select(SealedValue.CheckOf).OfType<IWrittenRows>()];
         if (written.Length > 0)
         {
             _unfinished.AddOrUpdate(
@@ -109,7 +109,7 @@ internal sealed class QueryInterceptor : DbCommandInterceptor
     private async Task<int> AfterChangeAsync(
         DbCommand command, CommandEventData eventData, int rows, CancellationToken token)
     {
-        // The statement changes nothing if its embedded test fails. Only then is there more to learn.
+        // If no row changed, the test inside the statement may have failed. Running the checks again reports why.
         if (rows == 0 && ChecksOf(command, eventData) is { } checks)
         {
             await checks.RunAsync(CommandsOf(eventData, token)).ConfigureAwait(false);

@@ -51,22 +51,22 @@ internal sealed class QueryKeys(QueryContext query, ColumnKeys keys)
 
         object converted = column.Codec.Convert(value);
         byte[] ciphertext = column.SealForSaving(KeysetFor(column), column.EncodeForSaving(converted));
-        if (!indexes.Any(index => index.NeedsHelp(keys)))
+        if (!indexes.Any(index => index.MissesDuplicates(keys)))
         {
             return new(ciphertext);
         }
 
-        byte[][] all = [ciphertext, .. column.SealInEveryWay(KeysetFor(column), value)];
+        byte[][] all = [ciphertext, .. column.AllCiphertextsOf(KeysetFor(column), value)];
         return new(ciphertext, new UpdatedRows(keys, indexes, target!, all));
     }
 
     /// <summary>A value's other ciphertexts, or null if it has none.</summary>
-    public List<byte[]>? SealInOtherWays(EncryptedColumn column, object? value) =>
+    public List<byte[]>? OtherCiphertextsOf(EncryptedColumn column, object? value) =>
         value is not null && column.HasSeveralCiphertexts(KeysetFor(column))
-            ? [.. column.SealInEveryWay(KeysetFor(column), value).Skip(1)]
+            ? [.. column.AllCiphertextsOf(KeysetFor(column), value).Skip(1)]
             : null;
 
-    /// <summary>Each value in every way. A null stays in the list.</summary>
+    /// <summary>All the ciphertexts of each value. A null stays in the list.</summary>
     public List<byte[]?> SealAll(EncryptedColumn column, IEnumerable? values)
     {
         List<byte[]?> all = [];
@@ -74,7 +74,7 @@ internal sealed class QueryKeys(QueryContext query, ColumnKeys keys)
         {
             if (value is not null)
             {
-                all.AddRange(column.SealInEveryWay(KeysetFor(column), value));
+                all.AddRange(column.AllCiphertextsOf(KeysetFor(column), value));
             }
             else if (all is not [null, ..])
             {

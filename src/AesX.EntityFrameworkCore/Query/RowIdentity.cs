@@ -92,7 +92,9 @@ internal static class RowIdentity
                    ? table.Table.FindColumn(column.Name)?.PropertyMappings[0].Property
                    : null,
         ];
+        bool hasNulls = Branches(operation).Any(branch => branch.Projection[index].Expression is SqlConstantExpression);
         return properties.ToArray() is [{ DeclaringType.ContainingEntityType: var type } property]
+            && !(hasNulls && property.IsPrimaryKey())
             && type.GetMappingStrategy() == RelationalAnnotationNames.TpcMappingStrategy
                 ? new Origin("", property, type.FindPrimaryKey()?.Properties ?? [])
                 : null;

@@ -41,13 +41,13 @@ internal sealed class SealedParameters(QueryCompilationContext compilation, IRel
         Single(keys => new SealedValue([], new PendingCheck(check, keys)), type, mapping);
 
     /// <summary>A list that is null while a value has only one ciphertext.</summary>
-    public SqlParameterExpression InOtherWays(SqlExpression value, EncryptedTypeMapping mapping)
+    public SqlParameterExpression OtherCiphertexts(SqlExpression value, EncryptedTypeMapping mapping)
     {
         (EncryptedColumn column, Func<QueryKeys, object?> valueIn) = (mapping.Column, ValueOf(value));
-        return List(keys => keys.SealInOtherWays(column, valueIn(keys)), column, isNullable: true);
+        return List(keys => keys.OtherCiphertextsOf(column, valueIn(keys)), column, isNullable: true);
     }
 
-    public SqlParameterExpression InEveryWay(InExpression search, EncryptedTypeMapping mapping)
+    public SqlParameterExpression AllCiphertexts(InExpression search, EncryptedTypeMapping mapping)
     {
         EncryptedColumn column = mapping.Column;
         Func<QueryKeys, object?>[]? items = search.Values?.Select(ValueOf).ToArray();
@@ -56,6 +56,13 @@ internal sealed class SealedParameters(QueryCompilationContext compilation, IRel
             : keys => items.Select(item => item(keys));
         return List(keys => keys.SealAll(column, (IEnumerable?)listIn(keys)), column, isNullable: false);
     }
+
+    /// <summary>A list that is null if an enabled key has no prefix.</summary>
+    public SqlParameterExpression EnabledPrefixes(EncryptedColumn column) => List(
+        keys => EnabledKeys.Of(keys.KeysetFor(column)).Select(key => key.Prefix).ToList() is var prefixes
+            && prefixes.All(prefix => prefix.Length > 0) ? prefixes : null,
+        column,
+        isNullable: true);
 
     /// <summary>Has the function called at each execution, before any command is sent. Returns its result's name.</summary>
     public string Register(Func<QueryKeys, object?> compute)

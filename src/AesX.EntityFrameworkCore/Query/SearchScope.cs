@@ -17,6 +17,9 @@ internal sealed class SearchScope(SelectExpression select, SearchScope? outer)
     public static TableExpressionBase WithoutJoin(TableExpressionBase table) =>
         (table as JoinExpressionBase)?.Table ?? table;
 
+    /// <summary>The names of the parameters that are lists.</summary>
+    public static List<string> ListsIn(SqlExpression condition) => Uses.Of(condition).Lists;
+
     /// <summary>The table or subquery that a column comes from, in this scope or an outer one.</summary>
     public TableExpressionBase? SourceOf(ColumnExpression column) => Own(column.TableAlias) ?? outer?.SourceOf(column);
 
@@ -39,7 +42,8 @@ internal sealed class SearchScope(SelectExpression select, SearchScope? outer)
         List<SqlExpression> conditions = [];
         for (; scope?.Tables is { } own; scope = scope.Outer)
         {
-            if (Uses.Of(own).OuterAliases.Count > 0)
+            // A subquery of a grouped query may use its aggregates, which no WHERE can have.
+            if (Uses.Of(own).OuterAliases.Count > 0 || (tables.Count > 0 && scope.Select.GroupBy.Count > 0))
             {
                 break;
             }
@@ -74,6 +78,8 @@ internal sealed class SearchScope(SelectExpression select, SearchScope? outer)
     {
         private readonly HashSet<string> _used = [], _declared = [];
 
+        public List<string> Lists { get; } = [];
+
         public bool IsEncrypted { get; private set; }
 
         public HashSet<string> OuterAliases => [.. _used.Except(_declared)];
@@ -92,12 +98,19 @@ internal sealed class SearchScope(SelectExpression select, SearchScope? outer)
         protected override Expression VisitExtension(Expression node)
         {
             IsEncrypted |= node is SqlExpression { TypeMapping: EncryptedTypeMapping };
-            _ = node switch
+            switch (node)
             {
-                ColumnExpression column => _used.Add(column.TableAlias),
-                TableExpressionBase { Alias: { } alias } => _declared.Add(alias),
-                _ => false,
-            };
+                case ColumnExpression column:
+                    _used.Add(column.TableAlias);
+                    break;
+                case TableExpressionBase { Alias: { } alias }:
+                    _declared.Add(alias);
+                    break;
+                case InExpression { ValuesParameter: { } list }:
+                    Lists.Add(list.InvariantName);
+                    break;
+            }
+
             return base.VisitExtension(node);
         }
     }

@@ -1,6 +1,7 @@
 using AesX.EntityFrameworkCore.Model;
 using AesX.EntityFrameworkCore.Rotation;
 using AesX.EntityFrameworkCore.Saving;
+using AesX.EntityFrameworkCore.Storage;
 using Microsoft.EntityFrameworkCore.Metadata;
 using Microsoft.EntityFrameworkCore.Query.SqlExpressions;
 
@@ -10,7 +11,7 @@ namespace AesX.EntityFrameworkCore.Query;
 internal sealed partial class SqlGuard
 {
     private DeleteExpression VisitDelete(DeleteExpression delete) =>
-        delete.Update(delete.Table, WithEmbeddedChecks(VisitSelect(delete.SelectExpression)));
+        delete.Update(delete.Table, WithEmbeddedChecks(VisitSelect(delete.SelectExpression), delete.SelectExpression));
 
     private UpdateExpression VisitUpdate(UpdateExpression update)
     {
@@ -25,13 +26,14 @@ internal sealed partial class SqlGuard
             update.SelectExpression,
             inScope: () => setters = [.. update.ColumnValueSetters.Select(setter => VisitSetter(setter, indexes))]);
 
-        // No value in the statement finds its rows again, so these indexes cannot be helped.
+        // For the remaining indexes the changed rows could not be found again, so the statement is refused in a rotation.
         foreach (UniqueIndex index in indexes)
         {
-            parameters.Register(keys => index.NeedsHelp(keys.Keys) ? throw Refusals.UniqueDuringRotation(index) : null);
+            parameters.Register(
+                keys => index.MissesDuplicates(keys.Keys) ? throw Refusals.UniqueDuringRotation(index) : null);
         }
 
-        return update.Update(WithEmbeddedChecks(select), setters);
+        return update.Update(WithEmbeddedChecks(select, update.SelectExpression), setters);
     }
 
     /// <summary>Removes from the list the unique indexes that this setter's value takes care of.</summary>
@@ -58,7 +60,7 @@ internal sealed partial class SqlGuard
             setter.Column, IsNull(setter.Value) ? setter.Value : parameters.ForSaving(setter.Value, target, stored, own));
     }
 
-    private SelectExpression WithEmbeddedChecks(SelectExpression select)
+    private SelectExpression WithEmbeddedChecks(SelectExpression select, SelectExpression original)
     {
         if (checks.IsEmpty)
         {
@@ -68,10 +70,27 @@ internal sealed partial class SqlGuard
         SqlExpression one = sql.ApplyDefaultTypeMapping(sql.Constant(1));
         SqlExpression passes =
             sql.Equal(new SqlFragmentExpression(CommandChecks.Placeholder, typeof(int), one.TypeMapping), one);
+        passes = checks.SearchedIn(original).Select(HasEnabledPrefix).Aggregate(passes, sql.AndAlso);
         SqlExpression predicate = select.Predicate is null ? passes : sql.AndAlso(select.Predicate, passes);
         return select.Update(
             select.Tables, predicate, select.GroupBy, select.Having, select.Projection, select.Orderings, select.Offset,
             select.Limit);
+    }
+
+    /// <summary>
+    /// If PostgreSQL has to wait for another write to a row, it tests that row again, but runs no subquery again. So each
+    /// row has its own test too.
+    /// </summary>
+    private SqlExpression HasEnabledPrefix(ColumnExpression column)
+    {
+        EncryptedColumn encrypted = MappingOf(column)!.Column;
+        SqlParameterExpression prefixes = parameters.EnabledPrefixes(encrypted);
+        SqlExpression[] arguments = [column, Number(1), Number(EnabledKeys.PrefixSize)];
+        var prefix =
+            new SqlFunctionExpression("SUBSTRING", arguments, true, [true, false, false], typeof(byte[]), encrypted.Binary);
+        return UnlessNull(sql.OrElse(sql.IsNull(column), In(prefix, prefixes)), prefixes, otherwise: true);
+
+        SqlExpression Number(int value) => sql.ApplyDefaultTypeMapping(sql.Constant(value));
     }
 
     private static void RequireBothCopies(ITableBase table, HashSet<string> written)

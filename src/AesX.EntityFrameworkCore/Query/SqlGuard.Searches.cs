@@ -25,13 +25,10 @@ internal sealed partial class SqlGuard
         column = Operand(column, mapping);
         CoverageCheck check = checks.For(column, mapping.Column, Scope, isSearch: true);
 
-        // This half keeps EF Core's rules for a null parameter.
+        // The SQL is "column = @primary OR column IN (@others)". The first test keeps EF Core's rules for a null parameter.
         SqlExpression primary = parameters.UnderPrimaryKey(value, mapping, check);
-
-        // This one goes away while there is only one key, and EF Core can then cache the SQL.
-        SqlParameterExpression list = parameters.InOtherWays(value, mapping);
-        SqlExpression others = new CaseExpression(
-            [new CaseWhenClause(sql.IsNull(list), sql.ApplyDefaultTypeMapping(sql.Constant(false)))], In(column, list));
+        SqlParameterExpression list = parameters.OtherCiphertexts(value, mapping);
+        SqlExpression others = UnlessNull(In(column, list), list, otherwise: false);
 
         // A null parameter leaves the SQL, but a null in a copy still needs the check.
         others = IsCopy(column) ? WithCheck(others, column, mapping, check) : others;
@@ -69,7 +66,7 @@ internal sealed partial class SqlGuard
         RequireSearch(mapping, search.Values?.All(SealedParameters.IsValue) ?? true);
         SqlExpression column = Operand(search.Item, mapping);
         return WithCheck(
-            In(column, parameters.InEveryWay(search, mapping)), column, mapping,
+            In(column, parameters.AllCiphertexts(search, mapping)), column, mapping,
             checks.For(column, mapping.Column, Scope, isSearch: true));
     }
 
@@ -88,6 +85,10 @@ internal sealed partial class SqlGuard
         SqlExpression never = sql.Equal(column, parameters.Unmatched(column.Type, mapping, check));
         return sql.OrElse(test, sql.AndAlso(never, sql.IsNotNull(column)));
     }
+
+    /// <summary>EF Core leaves the test out of the SQL while its list is null, and can then cache that SQL.</summary>
+    private CaseExpression UnlessNull(SqlExpression test, SqlParameterExpression list, bool otherwise) =>
+        new([new CaseWhenClause(sql.IsNull(list), sql.ApplyDefaultTypeMapping(sql.Constant(otherwise)))], test);
 
     // Built directly, because the factory would give the list of ciphertexts the column's mapping.
     private InExpression In(SqlExpression column, SqlParameterExpression ciphertexts) =>

@@ -152,9 +152,10 @@ internal sealed partial class SqlGuard(
         _scope = scope.Outer;
         return result;
 
+        // A change to the projection of a bare FromSql would make it a subquery, which a procedure or an ORDER BY cannot be.
         SqlExpression Selected(SqlExpression expression) =>
             MappingOf(expression) is not { } mapping ? (SqlExpression)Visit(expression)
-            : IsSelectedBesidePlain(expression, select) ? expression
+            : IsSelectedBesidePlain(expression, select) || select.IsNonComposedFromSql() ? expression
             : Carry(expression, mapping);
     }
 

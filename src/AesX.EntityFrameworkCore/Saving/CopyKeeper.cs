@@ -19,6 +19,12 @@ internal static class CopyKeeper
                 if (isChanged || entry.EntityState == EntityState.Added)
                 {
                     IProperty leader = pair.LeaderIn(entry), follower = pair.Other(leader);
+                    if (isChanged && pair.WouldEraseUncopied(entry))
+                    {
+                        throw new InvalidOperationException(
+                            $"{pair.Copy.FullName()} was never copied in this row, so saving it would erase the plain value. "
+                            + "Call CopyPlainValuesAsync first.");
+                    }
 
                     // Two nulls may be those of a complex property that is null itself, and so cannot be set.
                     if ((entry.GetCurrentValue(leader) ?? entry.GetCurrentValue(follower)) is not null)

@@ -50,7 +50,7 @@ internal sealed class GuardedDatabase(IDatabase inner, ICurrentDbContext current
         }
     }
 
-    /// <summary>Returns the rows whose unique indexes need help, or null.</summary>
+    /// <summary>Returns the rows that unique indexes must check under every key, or null.</summary>
     private SavedRows? Prepare(IList<IUpdateEntry> entries)
     {
         CopyKeeper.Align(entries);

@@ -9,7 +9,9 @@ internal interface IWrittenRows
 
     IEnumerable<UniqueIndex> Indexes { get; }
 
-    /// <summary>The values that are about to be written, sealed in every way. They only choose the locks.</summary>
+    /// <summary>
+    /// The values that are about to be written, each with all its ciphertexts. They only choose the locks.
+    /// </summary>
     IEnumerable<byte[]> Ciphertexts { get; }
 
     /// <summary>Reads the rows as they are after the write, a page at a time.</summary>

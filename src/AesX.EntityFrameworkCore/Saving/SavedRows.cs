@@ -22,7 +22,7 @@ internal sealed class SavedRows(ColumnKeys keys, ILookup<UniqueIndex, IUpdateEnt
         from column in index.EncryptedColumns
         let value = PropertyOf(entry, column.Column) is { } property ? entry.GetCurrentValue(property) : null
         where value is not null
-        from ciphertext in column.Encryption.SealInEveryWay(keys.Deterministic!, value)
+        from ciphertext in column.Encryption.AllCiphertextsOf(keys.Deterministic!, value)
         select ciphertext;
 
     /// <summary>Null if there are none, as outside a rotation.</summary>
@@ -37,7 +37,8 @@ internal sealed class SavedRows(ColumnKeys keys, ILookup<UniqueIndex, IUpdateEnt
         ColumnKeys? keys = null;
         ILookup<UniqueIndex, IUpdateEntry> entries = (
             from index in indexes
-            where saved.Any(entry => Touches(entry, index)) && index.NeedsHelp(keys ??= EncryptionOptions.KeysOf(context))
+            where saved.Any(entry => Touches(entry, index))
+                && index.MissesDuplicates(keys ??= EncryptionOptions.KeysOf(context))
             from entry in saved
             where Touches(entry, index)
             select (index, entry)).ToLookup(pair => pair.index, pair => pair.entry);

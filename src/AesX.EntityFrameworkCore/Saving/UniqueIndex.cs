@@ -41,7 +41,7 @@ internal sealed class UniqueIndex(EncryptedTable table, ITableIndex index)
         model);
 
     /// <summary>Whether equal values can now have different ciphertext, so that the index alone would let them in.</summary>
-    public bool NeedsHelp(ColumnKeys keys) => keys.Deterministic is { } keyset
+    public bool MissesDuplicates(ColumnKeys keys) => keys.Deterministic is { } keyset
         && EncryptedColumns.Any(column => column.Encryption.HasSeveralCiphertexts(keyset));
 
     /// <summary>The row with every other combination of ciphertexts that means the same in this index.</summary>
@@ -55,7 +55,7 @@ internal sealed class UniqueIndex(EncryptedTable table, ITableIndex index)
             {
                 byte[][] others =
                 [
-                    .. column.SealInEveryWay(
+                    .. column.AllCiphertextsOf(
                         column.KeysetIn(keys), column.Codec.ConvertBack(column.ConvertedValueOf(opened)))
                         .Where(other => !other.AsSpan().SequenceEqual(stored)),
                 ];

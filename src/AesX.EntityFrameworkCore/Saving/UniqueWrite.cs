@@ -6,6 +6,7 @@
 
 using System.Buffers.Binary;
 using System.Data.Common;
+using System.Runtime.CompilerServices;
 using AesX.EntityFrameworkCore.Databases;
 using AesX.EntityFrameworkCore.Rotation;
 
@@ -14,8 +15,14 @@ namespace AesX.EntityFrameworkCore.Saving;
 /// <summary>One write that is kept only if its rows are unique under every key. The connection must be open.</summary>
 internal sealed class UniqueWrite(Commands commands, IReadOnlyList<IWrittenRows> written, UnitOfWork unit)
 {
-    /// <summary>A large save must not take a lock for each of its rows.</summary>
-    private const int LockCount = 1024;
+    /// <summary>
+    /// A database has room for only so many locks. Past these, two equal values at once can give a deadlock.
+    /// </summary>
+    private const int MostLocksInTransaction = 128;
+
+    private static readonly ConditionalWeakTable<object, StrongBox<int>> LocksTaken = [];
+
+    private object Transaction => unit.Transaction!;
 
     public static async Task<T> RunAsync<T>(Commands commands, IWrittenRows rows, Func<Task<T>> write)
     {
@@ -35,13 +42,18 @@ internal sealed class UniqueWrite(Commands commands, IReadOnlyList<IWrittenRows>
 
     public static async Task<UniqueWrite> BeginAsync(Commands commands, IReadOnlyList<IWrittenRows> written)
     {
-        // Two servers share at least one key, and so one ciphertext of a value. Its last bytes are as good as random.
-        SortedSet<int> buckets = [.. written.SelectMany(rows => rows.Ciphertexts)
-            .Select(ciphertext => BinaryPrimitives.ReadUInt16BigEndian(ciphertext.AsSpan(^2)) % LockCount)];
         var write = new UniqueWrite(commands, written, await UnitOfWork.BeginAsync(commands).ConfigureAwait(false));
         try
         {
-            await commands.ExecuteAsync(commands.Dialect.LockValues(buckets)).ConfigureAwait(false);
+            // Two servers share at least one key, and so one ciphertext of a value. Its last bytes are as good as random.
+            StrongBox<int> taken = LocksTaken.GetOrCreateValue(write.Transaction);
+            SortedSet<long> locks =
+            [
+                .. written.SelectMany(rows => rows.Ciphertexts).Take(MostLocksInTransaction - taken.Value)
+                    .Select(ciphertext => BinaryPrimitives.ReadInt64BigEndian(ciphertext.AsSpan(^sizeof(long)))),
+            ];
+            taken.Value += locks.Count;
+            await commands.ExecuteAsync(commands.Dialect.LockValues(locks)).ConfigureAwait(false);
             return write;
         }
         catch

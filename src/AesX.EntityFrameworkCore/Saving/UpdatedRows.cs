@@ -8,7 +8,7 @@ namespace AesX.EntityFrameworkCore.Saving;
 /// <param name="keys">The query's keys.</param>
 /// <param name="indexes">The indexes that have the column.</param>
 /// <param name="column">The column.</param>
-/// <param name="ciphertexts">The value in every way. The first is written, and so finds the rows again.</param>
+/// <param name="ciphertexts">All the value's ciphertexts. The first is written, and so finds the rows again.</param>
 internal sealed class UpdatedRows(ColumnKeys keys, UniqueIndex[] indexes, StoredColumn column, byte[][] ciphertexts)
     : IWrittenRows
 {

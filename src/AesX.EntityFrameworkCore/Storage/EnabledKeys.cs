@@ -13,6 +13,8 @@ internal sealed record EnabledKey(uint Id, byte[] Prefix, Guid Fingerprint);
 /// </summary>
 internal static class EnabledKeys
 {
+    public const int PrefixSize = 5;
+
     private const int TagSize = 16;
 
     private static readonly ConditionalWeakTable<Keyset, EnabledKey[]> Lists = [];

@@ -97,7 +97,7 @@ internal sealed class EncryptedColumn(
     /// Every ciphertext that a searchable value may have: one for each enabled key and form. The one that a save would
     /// write comes first.
     /// </summary>
-    public IEnumerable<byte[]> SealInEveryWay(Keyset keyset, object value)
+    public IEnumerable<byte[]> AllCiphertextsOf(Keyset keyset, object value)
     {
         byte[] plaintext = Encode(value);
         foreach (StoredForm form in forms)

@@ -44,7 +44,7 @@ internal sealed class EncryptedTypeMapping : RelationalTypeMapping
             Column.Binary.CreateParameter(command, name, (value as SealedValue)?.Ciphertext, nullable, direction);
         if (value is SealedValue sealedValue)
         {
-            sealedValue.PassDutyTo(parameter);
+            sealedValue.PassCheckTo(parameter);
         }
         else if (value is not null)
         {

@@ -127,8 +127,8 @@ internal static class ValueOpener
             KeyStatus.Disabled => $"key {keyId} is disabled. Enable it, and re-encrypt",
             _ => $"key {keyId} has been destroyed",
         };
-        return new EncryptedColumnException(
-            $"{what}: {reason}.", column.Name, keyId, new AuthenticationTagMismatchException());
+        Exception? cause = key?.Status == KeyStatus.Enabled ? new AuthenticationTagMismatchException() : null;
+        return new EncryptedColumnException($"{what}: {reason}.", column.Name, keyId, cause);
     }
 
     private static Keyset? OtherKeyset(EncryptedColumn column, ColumnKeys keys) =>

@@ -1,5 +1,4 @@
 using System.Text.Json;
-using System.Text.Json.Serialization.Metadata;
 using Microsoft.EntityFrameworkCore.Storage.ValueConversion;
 
 namespace AesX.EntityFrameworkCore.Values;
@@ -9,22 +8,15 @@ namespace AesX.EntityFrameworkCore.Values;
 internal sealed class JsonConverter<T>(string name)
     : ValueConverter<T, string>(value => Write(value, name), json => Read(json, name))
 {
-    private static readonly JsonSerializerOptions Options = new()
-    {
-        IncludeFields = true,
-        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RefuseUndeclaredSubclasses } },
-    };
+    private static readonly JsonSerializerOptions Options = new() { IncludeFields = true };
 
-    private static string Write(T value, string name)
-    {
-        string? json = Try(() => JsonSerializer.Serialize(value, Options));
-        return json is not null
-            && json == Try(() => JsonSerializer.Serialize(JsonSerializer.Deserialize<T>(json, Options), Options))
+    private static string Write(T value, string name) =>
+        Try(() => JsonSerializer.Serialize(value, Options)) is { } json
+        && DeepEquality.Holds(value, Try<object>(() => JsonSerializer.Deserialize<T>(json, Options)))
             ? json
             : throw new InvalidOperationException(
-                $"A value for {name} would not come back the same from JSON. It may have a member with no public setter, "
-                + "an object of a subclass, or a cycle. Change the type, or give the property a converter.");
-    }
+                $"A value for {name} would not come back the same from JSON. It may have a member that is not public or has "
+                + "the type object, an object of a subclass, a comparer, or a cycle. Change it, or give the property a converter.");
 
     private static T Read(string json, string name) => (T)(Try<object>(() => JsonSerializer.Deserialize<T>(json, Options))
         ?? throw new EncryptedColumnException(
@@ -42,15 +34,6 @@ internal sealed class JsonConverter<T>(string name)
             when (error is JsonException or NotSupportedException or InvalidOperationException or ArgumentException)
         {
             return null;
-        }
-    }
-
-    // The serializer would write only the members of the declared class.
-    private static void RefuseUndeclaredSubclasses(JsonTypeInfo type)
-    {
-        if (type.Kind == JsonTypeInfoKind.Object && !type.Type.IsSealed)
-        {
-            type.OnSerializing += value => _ = value.GetType() == type.Type ? 0 : throw new NotSupportedException();
         }
     }
 }

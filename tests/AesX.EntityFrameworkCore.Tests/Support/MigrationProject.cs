@@ -73,6 +73,12 @@ internal sealed partial class MigrationProject(Func<DbContextOptionsBuilder> new
         context.Database.Migrate();
     }
 
+    public void RollBack(Action<ModelBuilder> build, int steps)
+    {
+        using DbContext context = Open(build);
+        context.Database.Migrate(context.Database.GetMigrations().SkipLast(steps).Last());
+    }
+
     [GeneratedRegex(
         @"^(System\.(Runtime|Private\.CoreLib|Collections|Linq\.Expressions)\.dll|.*EntityFrameworkCore|Npgsql)")]
     private static partial Regex UsedByMigrations();
