@@ -157,7 +157,13 @@ public abstract class DifferentialTests(Engine engine) : DatabaseTest(engine)
         {
             context.Add(new Member
             {
-                Id = _id, Tenant = _tenant, Email = _email, Age = _age, IsActive = _flag, Tier = _tier, Note = _email + _age,
+                Id = _id,
+                Tenant = _tenant,
+                Email = _email,
+                Age = _age,
+                IsActive = _flag,
+                Tier = _tier,
+                Note = _email + _age,
                 Sponsor = _other == _id ? null : context.Find<Member>(_other),
             });
             return context.SaveChanges();
@@ -185,7 +191,9 @@ public abstract class DifferentialTests(Engine engine) : DatabaseTest(engine)
                 members => members.Count(),
                 members => members.OrderBy(m => m.Id).Select(m => new Member
                 {
-                    Age = m.Sponsor!.Age, IsActive = m.Sponsor.Tier == _tier, Note =
+                    Age = m.Sponsor!.Age,
+                    IsActive = m.Sponsor.Tier == _tier,
+                    Note =
                         m.Sponsored.OrderBy(s => s.Id).Select(s => s.Email ?? "none").FirstOrDefault(),
                 }).ToList(),
                 members => members.OrderBy(m => m.Id).Select(

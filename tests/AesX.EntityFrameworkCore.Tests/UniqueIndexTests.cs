@@ -102,7 +102,7 @@ public abstract class UniqueIndexTests(Engine engine) : DatabaseTest(engine)
 
     [Theory]
     [InlineData(null)]
-    [InlineData(IsolationLevel.Serializable)]
+    [InlineData(IsolationLevel.RepeatableRead)]
     public async Task OfTwoServersOneStepApartOnlyOneRegistersAnAddress(IsolationLevel? isolation)
     {
         Create(ByTenant).Dispose();

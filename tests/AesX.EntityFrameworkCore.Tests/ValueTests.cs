@@ -108,7 +108,11 @@ public abstract class ValueTests(Engine engine) : DatabaseTest(engine)
         using DbContext context = Create(model => Value<Pet>(model).IsEncrypted());
         var whole = new Pet
         {
-            Pair = (1, "a"), Tricks = ["sit"], Extras = new(StringComparer.Ordinal) { ["a"] = null }, Ignored = 7, Home =
+            Pair = (1, "a"),
+            Tricks = ["sit"],
+            Extras = new(StringComparer.Ordinal) { ["a"] = null },
+            Ignored = 7,
+            Home =
                 new("https://example.com"),
         };
         Assert.Equal((1, "a"), RoundTrip(context, whole).Pair);

@@ -99,8 +99,12 @@ internal sealed class ColumnMatcher(
             each => each is DropColumnOperation drop && ColumnPair.IsOn(drop, before.Table) && drop.Name == before.Name);
         int place = operations.FindIndex(
             each => each is AddColumnOperation add && ColumnPair.IsOn(add, table) && add.Name == after.Name);
-        operations[place] =
-            new RenameColumnOperation { Schema = table.Schema, Table = table.Name, Name = before.Name, NewName =
-                after.Name };
+        operations[place] = new RenameColumnOperation
+        {
+            Schema = table.Schema,
+            Table = table.Name,
+            Name = before.Name,
+            NewName = after.Name,
+        };
     }
 }

@@ -91,8 +91,7 @@ internal sealed partial class SqlGuard(
     /// <summary>
     /// Accepts an expression that only passes on ciphertext of this column, and seals the values in it.
     /// </summary>
-    private SqlExpression Carry(
-        SqlExpression expression, EncryptedTypeMapping mapping, bool isSaved = false) => expression switch
+    private SqlExpression Carry(SqlExpression expression, EncryptedTypeMapping mapping, bool isSaved = false) => expression switch
     {
         _ when IsNull(expression) => expression,
         _ when SealedParameters.IsValue(expression) =>
