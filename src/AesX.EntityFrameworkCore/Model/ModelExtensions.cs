@@ -26,6 +26,12 @@ internal static class ModelExtensions
     public static IProperty? CopiedProperty(this IProperty property) =>
         property.Encryption()?.Request.CopyOf is { } name ? property.DeclaringType.FindProperty(name) : null;
 
+    /// <summary>The plain column of which this one is the encrypted copy, or null.</summary>
+    public static IColumnBase? CopiedColumn(this IColumnBase column) =>
+        column.PropertyMappings is [{ Property: var property }, ..] && property.CopiedProperty() is { } source
+            ? column.Table.FindColumn(source)
+            : null;
+
     public static InvalidOperationException Refusal(this IReadOnlyProperty property, string reason) =>
         new($"{property.FullName()} cannot be encrypted: {reason}.");
 

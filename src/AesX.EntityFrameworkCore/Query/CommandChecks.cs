@@ -119,7 +119,7 @@ internal sealed partial class CommandChecks(PendingCheck[] checks)
         }).ConfigureAwait(false);
         foreach ((PendingCheck each, HashSet<uint> keyIds) in opened)
         {
-            each.Check.RememberSampled(command, each.Check.KeysetIn(each.Keys), keyIds);
+            each.Check.RememberSampled(command, each.Keys, keyIds);
         }
     }
 }

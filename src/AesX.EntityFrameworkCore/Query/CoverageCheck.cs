@@ -8,7 +8,6 @@ using System.Data.Common;
 using System.Runtime.CompilerServices;
 using AesX.EntityFrameworkCore.Databases;
 using AesX.EntityFrameworkCore.Storage;
-using AesX.Keysets;
 
 namespace AesX.EntityFrameworkCore.Query;
 
@@ -45,7 +44,7 @@ internal sealed class CoverageCheck(
         string[] queries =
         [
             .. uncopied.Select(rows => First(rows.AddTo(command, keys.Query.Parameters), range: "", limit: 1)),
-            .. from rows in enabled.All(key => key.Prefix.Length > 0) ? values : []
+            .. from rows in enabled.AllHavePrefixes() ? values : []
                let source = rows.AddTo(command, keys.Query.Parameters)
                from gap in Gaps(enabled)
                select First(source, gap, limit: 1),
@@ -68,7 +67,7 @@ internal sealed class CoverageCheck(
             IReadOnlyList<EnabledKey> enabled = EnabledKeys.Of(keys.KeysetFor(column));
 
             // A value under a key with no prefix can be anywhere, so then every value in the gaps has to be opened.
-            foreach (string gap in enabled.All(key => key.Prefix.Length > 0) ? [] : Gaps(enabled))
+            foreach (string gap in enabled.AllHavePrefixes() ? [] : Gaps(enabled))
             {
                 yield return First(rows.AddTo(command, keys.Query.Parameters), gap, limit: null);
             }
@@ -101,15 +100,13 @@ internal sealed class CoverageCheck(
     }
 
     /// <summary>Called when all the values that the queries found have opened.</summary>
-    public void RememberSampled(DbCommand command, Keyset keyset, IReadOnlySet<uint> keyIds)
+    public void RememberSampled(DbCommand command, QueryKeys keys, IReadOnlySet<uint> keyIds)
     {
-        foreach (EnabledKey key in EnabledKeys.Of(keyset).Where(key => keyIds.Contains(key.Id)))
+        foreach (EnabledKey key in EnabledKeys.Of(keys.KeysetFor(column)).Where(key => keyIds.Contains(key.Id)))
         {
             _sampled[(DatabaseOf(command), key.Fingerprint)] = true;
         }
     }
-
-    public Keyset KeysetIn(QueryKeys keys) => keys.KeysetFor(column);
 
     // Only a hash is kept, because the text may have a password.
     private static int DatabaseOf(DbCommand command) =>

@@ -88,10 +88,7 @@ internal sealed class CoverageChecks(
     }
 
     private static ColumnExpression? PlainColumnOf(IColumnBase copy, string alias) =>
-        copy.PropertyMappings is [{ Property: var property }, ..] && property.CopiedProperty() is { } source
-        && copy.Table.FindColumn(source) is { } plain
-            ? Column(plain, alias)
-            : null;
+        copy.CopiedColumn() is { } plain ? Column(plain, alias) : null;
 
     private static ColumnExpression Column(IColumnBase column, string alias) =>
         new(column.Name, alias, column.StoreTypeMapping.ClrType, column.StoreTypeMapping, nullable: true);

@@ -59,8 +59,9 @@ internal sealed class SealedParameters(QueryCompilationContext compilation, IRel
 
     /// <summary>A list that is null if an enabled key has no prefix.</summary>
     public SqlParameterExpression EnabledPrefixes(EncryptedColumn column) => List(
-        keys => EnabledKeys.Of(keys.KeysetFor(column)).Select(key => key.Prefix).ToList() is var prefixes
-            && prefixes.All(prefix => prefix.Length > 0) ? prefixes : null,
+        keys => EnabledKeys.Of(keys.KeysetFor(column)) is var enabled && enabled.AllHavePrefixes()
+            ? enabled.Select(key => key.Prefix).ToList()
+            : null,
         column,
         isNullable: true);
 

@@ -97,10 +97,7 @@ internal sealed partial class SqlGuard
     {
         foreach (IColumnBase copy in table.Columns)
         {
-            if (copy.PropertyMappings is [{ Property: var property }, ..]
-                && property.CopiedProperty() is { } source
-                && table.FindColumn(source) is { } plain
-                && written.Contains(copy.Name) != written.Contains(plain.Name))
+            if (copy.CopiedColumn() is { } plain && written.Contains(copy.Name) != written.Contains(plain.Name))
             {
                 (IColumnBase set, IColumnBase unset) = written.Contains(copy.Name) ? (copy, plain) : (plain, copy);
                 throw Refusals.HalfOfCopy(

@@ -22,6 +22,9 @@ internal static class EnabledKeys
     /// <summary>The primary key comes first.</summary>
     public static IReadOnlyList<EnabledKey> Of(Keyset keyset) => Lists.GetValue(keyset, List);
 
+    /// <summary>True if every value shows by its first bytes which of these keys sealed it.</summary>
+    public static bool AllHavePrefixes(this IReadOnlyList<EnabledKey> keys) => keys.All(key => key.Prefix.Length > 0);
+
     // An empty message is the key's prefix and a tag.
     private static EnabledKey[] List(Keyset keyset) =>
     [

@@ -77,7 +77,7 @@ internal sealed class EncryptedColumn(
     public byte[] EncodeWithoutLoss(object value) =>
         IsSearchable && rules.ObjectionToSearching(value) is { } reason ? throw CannotSave(reason) : EncodeConverted(value);
 
-    /// <summary>What a search looks for: the value under the primary key, at any length.</summary>
+    /// <summary>Seals under the primary key. It takes any length, as a search may ask for more than a column holds.</summary>
     public byte[] Seal(Keyset keyset, ReadOnlySpan<byte> plaintext) => IsSearchable
         ? keyset.SealDeterministically(plaintext, Form.AssociatedData)
         : keyset.Seal(plaintext, Form.AssociatedData);

@@ -34,7 +34,7 @@ internal sealed class PlaintextForEFCoreOnly(EncryptedColumn? column, byte[] buf
 
     public static explicit operator byte[](PlaintextForEFCoreOnly plaintext) => throw Bypassed();
 
-    public static InvalidOperationException Bypassed() => new(
+    private static InvalidOperationException Bypassed() => new(
         "Only EF Core's own queries and SaveChanges can read or write an encrypted column. "
         + "Another library has used the column's value converter, which has no keys.");
 

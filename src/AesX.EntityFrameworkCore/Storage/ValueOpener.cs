@@ -12,7 +12,8 @@ internal static class ValueOpener
     private const int StackLimit = 256;
 
     /// <summary>
-    /// A query gives this in place of a copy that is null while its plain column is not. No key's values look so.
+    /// A query gives this in place of a copy that is null while its plain column is not. It is too short to be
+    /// taken for an encrypted value.
     /// </summary>
     public static byte[] NeverCopied { get; } = [0xFF, 0x00, 0x01];
 
