@@ -1,11 +1,14 @@
 using System.CommandLine;
 using System.CommandLine.Help;
 using AesX.Tool.Commands;
-using AesX.Tool.Commands.Completion;
 using AesX.Tool.Commands.Keysets;
 using AesX.Tool.Commands.Raw;
+using AesX.Tool.Help;
+using AesX.Tool.Help.Completion;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
+using AesX.Tool.Startup;
 
 namespace AesX.Tool;
 
@@ -13,7 +16,7 @@ internal static class Program
 {
     private static int Main(string[] args)
     {
-        Globalization.Choose(args);
+        Globalization.Choose();
         return Run(args);
     }
 
@@ -74,7 +77,8 @@ internal static class Program
         // Looking up their translated descriptions would slow every start.
         if (isWhole || Array.Exists(args, argument => argument is "--help" or "-h" or "-?" or "--version"))
         {
-            root.AddOptions(new HelpOption("--help", "-h", "-?") { Action = new HelpWithExamples() }, new VersionOption());
+            var help = new HelpOption("--help", "-h", "-?") { Action = new HelpWithExamples(RawCipher.Patterns) };
+            root.AddOptions(help, new VersionOption());
         }
 
         return root;

@@ -62,6 +62,31 @@ public class ArchitectureTests
     }
 
     [Fact]
+    public void TheToolsFoldersReferOnlyToLowerOnes()
+    {
+        // Folders on one line may use each other. Program is the top, and has no folder.
+        string[][] layers =
+        [
+            ["IO", "Reporting", "Systems"], ["Options"], ["Startup"], ["Help"], ["Secrets"], ["Planning"], ["Archives"],
+            ["Commands"], [""],
+        ];
+        int LayerOf(TypeReference type) =>
+            Array.FindIndex(layers, folders => folders.Contains(type.Namespace.Split('.').ElementAtOrDefault(2) ?? ""));
+        (TypeReference From, TypeReference To)[] references =
+        [
+            .. from type in Read("AesX.Tool").GetTypes()
+               from used in ListUses(type).SelectMany(TypesIn).Select(Outermost)
+               where Outermost(type).Namespace.StartsWith("AesX.Tool", StringComparison.Ordinal)
+               where used.Namespace.StartsWith("AesX.Tool", StringComparison.Ordinal)
+               select (Outermost(type), used),
+        ];
+
+        Assert.NotEmpty(references);
+        Assert.Empty(references.Where(pair => LayerOf(pair.From) < 0 || LayerOf(pair.To) > LayerOf(pair.From))
+            .Select(pair => $"{pair.From} uses {pair.To}").Distinct());
+    }
+
+    [Fact]
     public void OnlyOnePlaceInTheToolAsksWhichSystemItRunsOn() => Assert.Equal(
         ["AesX.Tool.Systems.HostSystem.get_Current"],
         (from type in Read("AesX.Tool").GetTypes()

@@ -1,8 +1,9 @@
 using System.CommandLine;
 using System.Security.Cryptography;
 using AesX.Files;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
+using AesX.Tool.Planning;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 

@@ -3,6 +3,7 @@ using System.Runtime.InteropServices;
 using AesX.Gpu;
 using AesX.Hazmat;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Vaes;
 
 namespace AesX.Tool.Commands;

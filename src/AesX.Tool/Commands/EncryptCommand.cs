@@ -1,7 +1,8 @@
 using System.CommandLine;
 using AesX.Files;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
+using AesX.Tool.Planning;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 

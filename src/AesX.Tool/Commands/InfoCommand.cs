@@ -4,6 +4,8 @@ using System.Text;
 using System.Text.Json;
 using AesX.Files;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
+using AesX.Tool.Planning;
 using AesX.Tool.Reporting;
 
 namespace AesX.Tool.Commands;

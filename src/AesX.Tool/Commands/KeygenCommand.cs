@@ -1,7 +1,7 @@
 using System.CommandLine;
 using AesX.Files;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 
 namespace AesX.Tool.Commands;

@@ -1,7 +1,8 @@
 using System.CommandLine;
-using System.Security.Cryptography;
 using AesX.Files;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
+using AesX.Tool.Planning;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 
@@ -10,9 +11,6 @@ namespace AesX.Tool.Commands;
 /// <summary>One run of <c>aesx rekey</c>. Plaintext passes from the old secret to the new in memory only.</summary>
 internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost? cost, bool isSeveral)
 {
-    /// <summary>Enough for a file that holds a secret, even in armor and UTF-16.</summary>
-    private const int LongestSecretFile = 16 * 1024;
-
     private static readonly Argument<string[]> Files =
         CommonOptions.Files("Each is replaced, once the whole of it has proved intact.", required: true);
 
@@ -41,8 +39,7 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost
         Argon2Cost? cost = SecretFlags.New.GetCost(parsed);
         FileSelection files = FileRun.Select(parsed, Files, wantsEncrypted: true);
         using var run = new FileRun(parsed, files, encrypts: false);
-        using var newSecret = new FileSecret(
-            new SecretOptions(parsed, SecretFlags.New, files.Inputs), encrypts: true, cost, takesFingerprint: true);
+        using var newSecret = new FileSecret(new SecretOptions(parsed, SecretFlags.New, files.Inputs), encrypts: true, cost);
         return files.ForEach("rekeyed", new RekeyCommand(run, newSecret, cost, files.IsSeveral).Rekey, regularOnly: true);
     }
 
@@ -108,13 +105,7 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost
                 "It has other text around its armor, which would be lost. Put the block in a file of its own");
         }
 
-        byte[]? shortFile = input.Status.Length < LongestSecretFile ? input.Peek(LongestSecretFile) : null;
         using DecryptingStream plaintext = Open(input, opener);
-        if (shortFile is not null && HoldsNewSecret(shortFile, opener))
-        {
-            return FileRun.PassOverSecret(input, isSeveral);
-        }
-
         using Output output = Output.Replace(path, input, keepsTimes: true);
         EncryptCommand.Write(
             newSecret.Get(input), plaintext, output, header.Cipher, input.IsArmored, run.Threads,
@@ -149,19 +140,6 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost
         return isUnderNew || mayBeUnderOld
             ? isUnderNew
             : throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: Neither the old secret nor the new one opens it.");
-    }
-
-    private bool HoldsNewSecret(byte[] file, AesxSecret opener)
-    {
-        if (newSecret.Fingerprint is not { } fingerprint)
-        {
-            return false;
-        }
-
-        byte[] content = AesxFile.Decrypt(opener, file);
-        bool holdsIt = fingerprint.IsIn(content);
-        CryptographicOperations.ZeroMemory(content);
-        return holdsIt;
     }
 
     private DecryptingStream Open(Input input, AesxSecret opener)

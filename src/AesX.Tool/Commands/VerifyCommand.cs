@@ -1,5 +1,7 @@
 using System.CommandLine;
 using AesX.Files;
+using AesX.Tool.Options;
+using AesX.Tool.Planning;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 

@@ -1,6 +1,5 @@
 using System.Security.Cryptography;
 using AesX.Files;
-using AesX.Tool.Commands;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
@@ -10,16 +9,15 @@ namespace AesX.Tool.Secrets;
 internal sealed class FileSecret : IDisposable
 {
     private readonly SecretOptions _options;
-    private readonly bool _encrypts, _takesFingerprint;
+    private readonly bool _encrypts;
     private readonly Argon2Cost? _cost;
     private readonly byte[] _context;
     private AesxSecret? _plain, _secret;
     private int _triesLeft = Prompt.Tries;
 
-    public FileSecret(SecretOptions options, bool encrypts, Argon2Cost? cost, bool takesFingerprint = false)
+    public FileSecret(SecretOptions options, bool encrypts, Argon2Cost? cost)
     {
         (_options, _encrypts, _cost) = (options, encrypts, cost);
-        _takesFingerprint = takesFingerprint && !options.MustPrompt;
         _context = options.ReadContext();
         if (!options.MustPrompt)
         {
@@ -27,7 +25,7 @@ internal sealed class FileSecret : IDisposable
             {
                 AesxSecretKind.Key => ReadKey(),
                 AesxSecretKind.Passphrase => ReadPassphrase(file: null),
-                _ => encrypts ? ReadRecipients() : PublicKeys.ReadIdentity(options),
+                _ => encrypts ? PublicKeys.ToSecret(PublicKeys.ReadRecipients(options)) : PublicKeys.ReadIdentity(options),
             });
         }
     }
@@ -35,9 +33,6 @@ internal sealed class FileSecret : IDisposable
     public AesxSecretKind Kind => _options.Kind;
 
     public bool IsAskedFor => _options.MustPrompt;
-
-    /// <summary>Null unless it was asked for, and for a passphrase that is typed.</summary>
-    public SecretFingerprint? Fingerprint { get; private set; }
 
     /// <param name="input">The file that a prompt names.</param>
     public AesxSecret Get(Input input) => _secret ?? Use(ReadPassphrase(input.Name));
@@ -100,29 +95,15 @@ internal sealed class FileSecret : IDisposable
     {
         byte[] key = _options.ReadKey(32);
         AesxSecret secret = AesxSecret.FromKey(key);
-        Fingerprint = _takesFingerprint ? SecretFingerprint.OfKey(key) : null;
         CryptographicOperations.ZeroMemory(key);
         return secret;
     }
 
-    private AesxSecret ReadRecipients()
-    {
-        HashSet<AesxRecipient> recipients = PublicKeys.ReadRecipients(_options);
-        Fingerprint = _takesFingerprint ? SecretFingerprint.OfRecipients(recipients) : null;
-        return PublicKeys.ToSecret(recipients);
-    }
-
     private AesxSecret ReadPassphrase(string? file)
     {
-        AesxSecret Take(ReadOnlySpan<char> passphrase)
-        {
-            Fingerprint = _takesFingerprint ? SecretFingerprint.OfPassphrase(passphrase) : null;
-            return AesxSecret.FromPassphrase(passphrase, _cost);
-        }
-
         try
         {
-            return _options.ReadPassphrase(isNew: _encrypts, Take, file);
+            return _options.ReadPassphrase(isNew: _encrypts, passphrase => AesxSecret.FromPassphrase(passphrase, _cost), file);
         }
         catch (ToolException failure)
         {

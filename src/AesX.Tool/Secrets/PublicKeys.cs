@@ -1,5 +1,4 @@
 using AesX.Files;
-using AesX.Tool.Commands;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
@@ -12,17 +11,6 @@ internal static class PublicKeys
 
     public static HashSet<AesxRecipient> ReadRecipients(SecretOptions options)
     {
-        // As in "--recipient *.pub". All but the first would be left out, and rekey could lock their owners out.
-        foreach ((string option, string path) in options.ListInputsAfterRecipients())
-        {
-            if (HoldsPublicKey(path))
-            {
-                throw ToolException.Usage(
-                    $"{option} takes one file, but the public key {Messages.Quote(path)} follows it. " +
-                    "Repeat the option before each. If that is an input, name it before the option.");
-            }
-        }
-
         HashSet<AesxRecipient> recipients = [];
         foreach (string path in options.RecipientPaths)
         {
@@ -69,25 +57,6 @@ internal static class PublicKeys
         {
             input.Stream.Position = 0;
             return EncryptedInput.Recognize(input);
-        }
-    }
-
-    private static bool HoldsPublicKey(string path)
-    {
-        const int LongestKeyFile = 1 << 20;
-        if (path == Input.Standard || FileStatus.TryOf(path)?.Length is not <= LongestKeyFile)
-        {
-            return false;
-        }
-
-        try
-        {
-            using Input input = Input.Open(path);
-            return AesxRecipient.Read(input.Stream).Count > 0;
-        }
-        catch (Exception exception) when (exception is FormatException or ToolException)
-        {
-            return false;
         }
     }
 }

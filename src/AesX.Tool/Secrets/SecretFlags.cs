@@ -1,7 +1,6 @@
 using System.CommandLine;
 using AesX.Files;
-using AesX.Tool.Commands;
-using AesX.Tool.Commands.Options;
+using AesX.Tool.Options;
 
 namespace AesX.Tool.Secrets;
 

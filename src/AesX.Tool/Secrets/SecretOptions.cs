@@ -1,10 +1,8 @@
 using System.CommandLine;
-using System.CommandLine.Parsing;
 using System.Text;
 using AesX.Files;
-using AesX.Tool.Commands;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 
 namespace AesX.Tool.Secrets;
@@ -70,13 +68,6 @@ internal sealed class SecretOptions
 
             return key;
         });
-
-    /// <summary>The option for recipients takes one file, so any more after it are inputs. These are the first of each.</summary>
-    public IEnumerable<(string Option, string Path)> ListInputsAfterRecipients() =>
-        from index in Enumerable.Range(0, Math.Max(0, _parsed.Tokens.Count - 2))
-        where _parsed.Tokens[index] is { Type: TokenType.Option } option && option.Value == _flags.Recipients.Name
-        where _parsed.Tokens[index + 2].Type == TokenType.Argument
-        select (_flags.Recipients.Name, _parsed.Tokens[index + 2].Value);
 
     public T ReadPublicFile<T>(string path, Func<Stream, T> read) =>
         ReadFile(_flags.Recipients, path, advice: "", input => ProtectedKeyFile.Read(input, _flags.Recipients.Name, read, out _));

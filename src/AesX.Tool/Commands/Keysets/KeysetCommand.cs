@@ -2,6 +2,7 @@ using System.CommandLine;
 using System.Globalization;
 using AesX.Keysets;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 

@@ -4,6 +4,8 @@ using AesX.Files;
 using AesX.Files.Hazmat;
 using AesX.Hazmat;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
+using AesX.Tool.Planning;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 

@@ -2,7 +2,7 @@ using System.CommandLine;
 using System.Globalization;
 using AesX.Gpu;
 using AesX.Hazmat;
-using AesX.Tool.Commands.Options;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 
 namespace AesX.Tool.Commands.Raw;

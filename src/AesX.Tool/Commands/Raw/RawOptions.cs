@@ -1,11 +1,11 @@
 using System.CommandLine;
 using System.Security.Cryptography;
 using AesX.Files.Hazmat;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
-using static AesX.Tool.Commands.CommonOptions;
+using static AesX.Tool.Options.CommonOptions;
 
 namespace AesX.Tool.Commands.Raw;
 

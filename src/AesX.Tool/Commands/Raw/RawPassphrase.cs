@@ -3,6 +3,7 @@ using System.Security.Cryptography;
 using System.Text;
 using AesX.Files;
 using AesX.Files.Hazmat;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 

@@ -2,7 +2,7 @@ using System.CommandLine;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands.Options;
+namespace AesX.Tool.Options;
 
 internal enum NameKind
 {

@@ -1,8 +1,8 @@
 using System.CommandLine;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.Commands.Raw;
+using AesX.Tool.Options;
 
-namespace AesX.Tool.Commands.Completion;
+namespace AesX.Tool.Help.Completion;
 
 /// <summary>What follows an option.</summary>
 internal enum Wanted

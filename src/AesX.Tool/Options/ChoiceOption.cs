@@ -1,7 +1,7 @@
 using System.CommandLine;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands.Options;
+namespace AesX.Tool.Options;
 
 /// <summary>What is typed, and what it stands for.</summary>
 internal sealed record Choice(string Name, object Value);

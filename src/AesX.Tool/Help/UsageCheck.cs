@@ -2,7 +2,7 @@ using System.CommandLine;
 using System.CommandLine.Parsing;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Help;
 
 /// <summary>Wrong usage is one line and exit code 2, where the parser would print the whole help and return 1.</summary>
 internal static class UsageCheck

@@ -1,7 +1,7 @@
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Planning;
 
 /// <summary>The tree below <c>--output-dir</c>. Folders are made when they are needed, and go again if they stay empty.</summary>
 internal sealed class OutputFolder : IDisposable

@@ -1,9 +1,9 @@
 using System.CommandLine;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Planning;
 
 /// <summary>
 /// Where each input of encrypt or decrypt goes. All is decided before anything is written, so that no output of the

@@ -2,7 +2,7 @@ using System.IO.Enumeration;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Planning;
 
 /// <summary>One input. It is a class because a list of structs would be compiled at every start.</summary>
 /// <param name="Path">As the user gave it, or as it was found.</param>

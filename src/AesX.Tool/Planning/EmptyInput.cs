@@ -2,7 +2,7 @@ using AesX.Files;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Planning;
 
 /// <summary>
 /// A pipe is empty when the program that feeds it has failed, as "aesx decrypt" does under a mistyped passphrase. With

@@ -1,23 +1,20 @@
 using System.Globalization;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using AesX.Tool.IO;
 using AesX.Tool.Systems;
 
-namespace AesX.Tool;
+namespace AesX.Tool.Startup;
 
 /// <summary>
 /// Where ICU is missing, as in a slim container, .NET ends the process at the first call that touches a culture. The
-/// tool needs ICU only to normalise a passphrase, so it runs without unless it may need it and can get it.
+/// tool needs ICU only to normalise a passphrase, so it turns to .NET's invariant mode where there is no ICU.
 /// </summary>
 internal static partial class Globalization
 {
-    private const int ShortestEncryptedFile = 144;
-
     /// <summary>The runtime reads the setting once, so this must come before anything else.</summary>
-    public static void Choose(string[] args)
+    public static void Choose()
     {
-        if (MayNormalise(args) && (!HostSystem.Current.MayLackIcu || HasIcu()))
+        if (!HostSystem.Current.MayLackIcu || HasIcu())
         {
             UseInvariantCulture();
         }
@@ -26,18 +23,6 @@ internal static partial class Globalization
             AppContext.SetSwitch("System.Globalization.Invariant", true);
         }
     }
-
-    private static bool MayNormalise(string[] args)
-    {
-        ReadOnlySpan<string> options = args.AsSpan(0, Array.IndexOf(args, "--") is >= 0 and int end ? end : args.Length);
-        int key = options.IndexOfAny("--key-file", "-k");
-        return args is ["rekey" or "keyset", ..] || (args is ["encrypt" or "decrypt" or "verify" or "raw", ..] &&
-            (key < 0 || key == options.Length - 1 || MayBeUnderPassphrase(options[key + 1])));
-    }
-
-    // A key as keygen writes it is shorter than any .aesx file.
-    private static bool MayBeUnderPassphrase(string keyFile) =>
-        FileStatus.TryOf(keyFile)?.Length is not < ShortestEncryptedFile;
 
     // Messages and numbers are then the same in every locale.
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -1,8 +1,7 @@
 using System.CommandLine;
-using AesX.Tool.Commands.Options;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Options;
 
 /// <summary>The options that mean the same in every command.</summary>
 internal static class CommonOptions

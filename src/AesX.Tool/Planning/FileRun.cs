@@ -1,10 +1,11 @@
 using System.CommandLine;
 using AesX.Files;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 using AesX.Tool.Reporting;
 using AesX.Tool.Secrets;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Planning;
 
 /// <summary>What encrypt, decrypt, verify and rekey take from their command lines alike.</summary>
 internal sealed class FileRun : IDisposable

@@ -1,7 +1,8 @@
 using System.CommandLine;
 using AesX.Tool.IO;
+using AesX.Tool.Options;
 
-namespace AesX.Tool.Commands.Completion;
+namespace AesX.Tool.Help.Completion;
 
 /// <summary><c>aesx completion</c>. A script holds all that it needs, so that pressing Tab does not start the tool.</summary>
 internal static class CompletionCommand

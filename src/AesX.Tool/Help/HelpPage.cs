@@ -1,6 +1,6 @@
 using System.Text;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Help;
 
 /// <summary>Lays out help. Lines break only between words, so a word that is wider than the page sticks out.</summary>
 internal sealed class HelpPage(int width)

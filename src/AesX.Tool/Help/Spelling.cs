@@ -1,4 +1,4 @@
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Help;
 
 /// <summary>Finds the name that a mistyped word was meant to be.</summary>
 internal static class Spelling

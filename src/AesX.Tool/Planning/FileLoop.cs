@@ -1,7 +1,7 @@
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Planning;
 
 /// <summary>What became of one input.</summary>
 /// <param name="Output">A file that still has to be flushed and named, if there is one.</param>

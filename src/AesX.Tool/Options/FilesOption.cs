@@ -1,6 +1,6 @@
 using System.CommandLine;
 
-namespace AesX.Tool.Commands.Options;
+namespace AesX.Tool.Options;
 
 /// <summary>An option that may be repeated, and takes the name of one file each time.</summary>
 internal sealed class FilesOption : Option<string[]>

@@ -2,7 +2,7 @@ using System.CommandLine;
 using System.Globalization;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands.Options;
+namespace AesX.Tool.Options;
 
 /// <summary>An option that takes a whole number in a range, read the same way in every culture.</summary>
 internal sealed class NumberOption : Option<string>

@@ -1,6 +1,6 @@
 using AesX.Tool.Systems;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Startup;
 
 /// <summary>
 /// The cipher's loops are compiled for the processor at hand, which is a third of a short run. This has another

@@ -1,8 +1,7 @@
 using AesX.Files;
-using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.IO;
 
 /// <summary>Looks at the start of an input that should be an .aesx file, binary or armored, and leaves it to be read.</summary>
 internal static class EncryptedInput

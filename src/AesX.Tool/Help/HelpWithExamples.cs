@@ -1,11 +1,12 @@
 using System.CommandLine;
 using System.CommandLine.Invocation;
-using AesX.Tool.Commands.Raw;
+using AesX.Tool.Options;
 
-namespace AesX.Tool.Commands;
+namespace AesX.Tool.Help;
 
 /// <summary>The parser's own help breaks lines inside words, and gives half the page to the longest list of values.</summary>
-internal sealed class HelpWithExamples : SynchronousCommandLineAction
+/// <param name="rawCiphers">The names that <c>aesx raw</c> takes, which its help lists.</param>
+internal sealed class HelpWithExamples(IEnumerable<string> rawCiphers) : SynchronousCommandLineAction
 {
     private const int UsualWidth = 80;
 
@@ -22,7 +23,7 @@ internal sealed class HelpWithExamples : SynchronousCommandLineAction
         page.AddTable("Arguments:", command.Arguments.Select(argument => Describe($"<{argument.Name}>", argument)));
         page.AddTable("Options:", command.GetAllOptions().Select(option => Describe(Spell(option), option)));
         page.AddTable("Commands:", command.Subcommands.Select(below => Describe(below.Name, below)));
-        page.AddParagraphs("Ciphers:", path.StartsWith("aesx raw", StringComparison.Ordinal) ? RawCipher.Patterns : []);
+        page.AddParagraphs("Ciphers:", path.StartsWith("aesx raw", StringComparison.Ordinal) ? rawCiphers : []);
         page.AddCommandLines("Examples:", GetExamples(path));
         parseResult.InvocationConfiguration.Output.Write(page.ToString());
         return 0;
