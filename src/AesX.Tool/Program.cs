@@ -1,10 +1,10 @@
 using System.CommandLine;
 using System.CommandLine.Help;
 using AesX.Tool.Commands;
+using AesX.Tool.Commands.Completion;
 using AesX.Tool.Commands.Keysets;
 using AesX.Tool.Commands.Raw;
 using AesX.Tool.Help;
-using AesX.Tool.Help.Completion;
 using AesX.Tool.IO;
 using AesX.Tool.Options;
 using AesX.Tool.Reporting;

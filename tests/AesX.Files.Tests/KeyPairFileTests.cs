@@ -117,6 +117,42 @@ public class KeyPairFileTests
         AssertRefused(Utf8(string.Concat(Enumerable.Repeat(seed, 65))), "more than 64 identities");
     }
 
+    [Theory]
+    [InlineData("age1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq")]
+    [InlineData("Bob: age1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq # laptop")]
+    [InlineData("ssh-ed25519 AAAAC3Nz bob@example")]
+    [InlineData("ecdsa-sha2-nistp256 AAAAE2Vj")]
+    [InlineData("-----BEGIN PGP PUBLIC KEY BLOCK-----")]
+    [InlineData("-----BEGIN CERTIFICATE-----")]
+    public void AnotherProgramsKeyAmongRecipientsIsRefusedUnlessItIsAComment(string line)
+    {
+        string Refusal(string file) => Assert.Throws<FormatException>(() => ReadRecipients(Utf8(file))).Message;
+
+        Assert.StartsWith("Line 1 holds another program's", Refusal($"{line}\r\n{First}"));
+        Assert.StartsWith("Line 29 holds another program's", Refusal($"{First}{line}\n{Second}"));
+        Assert.StartsWith("Line 29 holds another program's", Refusal(First + line));
+        Assert.Equal([Recipient(1)], ReadRecipients(Utf8($"# {line}\n{First}")));
+        AesxIdentity.Read(new MemoryStream(Utf8($"{line}\n{IdentityFile}"))).Dispose();
+    }
+
+    [Fact]
+    public void TextThatOnlyMentionsOtherProgramsDoesNoHarm() => Assert.Equal(
+        [Recipient(1)],
+        ReadRecipients(Utf8($"-----BEGIN PGP SIGNED MESSAGE-----\nThis replaces my ssh-key and age1...; see page12.\n{First}")));
+
+    [Fact]
+    public void AFileOfSeveralIdentitiesOpensWhatIsForAnyOfThem()
+    {
+        IReadOnlyList<AesxIdentity> identities =
+            AesxIdentity.ReadAll(new MemoryStream(Utf8(Text("identity-3.key") + Text("identity-2.key"))));
+        using var secret = AesxSecret.FromIdentities(identities);
+        Assert.All(identities, identity => identity.Dispose());
+
+        Assert.Equal([Recipient(3), Recipient(2)], identities.Select(identity => identity.Recipient));
+        Assert.Equal(ToTwo.Plaintext, AesxFile.Decrypt(secret, ToTwo.Ciphertext));
+        Assert.Throws<ArgumentException>("identities", () => AesxSecret.FromIdentities());
+    }
+
     [Fact]
     public void ALongOrCutFileIsRefused()
     {

@@ -24,6 +24,24 @@ public class RecipientTests
         Assert.Throws<ArgumentOutOfRangeException>("fileLength", () => header.GetPlaintextLength(128 + (2 * SlotSize) + 15));
     }
 
+    [Fact]
+    public void AHeaderShowsItsKeyPassphraseAndContextButNotItsRecipients()
+    {
+        var cheap = new Argon2Cost(memoryKiB: 8, passes: 1);
+        using AesxSecret key = AesxSecret.FromKey(Seed(1)), otherKey = AesxSecret.FromKey(Seed(2)), bound = key.WithContext("c"u8);
+        using AesxSecret words = AesxSecret.FromPassphrase("a", cheap), otherWords = AesxSecret.FromPassphrase("b", cheap);
+        using AesxSecret identity = Opener(1);
+        AesxSecret[] secrets = [key, otherKey, bound, words, otherWords];
+
+        Assert.All(secrets, writer =>
+        {
+            var header = AesxHeader.Parse(AesxFile.Encrypt(writer, []));
+            Assert.Equal([writer], secrets.Append(identity).Where(secret => secret.Matches(header)));
+        });
+        Assert.False(key.Matches(AesxHeader.Parse(ToTwo.Ciphertext)));
+        Assert.Throws<InvalidOperationException>(() => identity.Matches(AesxHeader.Parse(ToTwo.Ciphertext)));
+    }
+
     [Theory]
     [InlineData(1, AesxCipher.Aes128)]
     [InlineData(3, AesxCipher.Aes256)]

@@ -114,10 +114,9 @@ public class EncryptTests : ToolTest
     [Fact]
     public void KeysAndPlaintextAreTheOwnersAlone()
     {
-        Outcome outcome = Shell($"umask 0; aesx keygen -o key && echo | aesx encrypt -o a.aesx {WithKey} && aesx decrypt a.aesx {WithKey} && aesx keygen >open && stat -c %a key a");
+        Outcome outcome = Shell($"umask 0; aesx keygen -o key && echo | aesx encrypt -o a.aesx {WithKey} && aesx decrypt a.aesx {WithKey} && aesx keygen >open && stat -c %a key a open");
 
-        Assert.Equal("600\n600\n", outcome.AssertDone().Text);
-        Assert.Contains("Other users can read", outcome.Error);
+        Assert.Equal("600\n600\n600\n", outcome.AssertDone().Text);
         Aesx("keygen -o key").AssertFails(1, "--force");
     }
 }

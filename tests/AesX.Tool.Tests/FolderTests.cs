@@ -1,6 +1,6 @@
 namespace AesX.Tool.Tests;
 
-/// <summary>--output-dir, --preserve and --update.</summary>
+/// <summary>--output-dir and --preserve.</summary>
 public class FolderTests : ToolTest
 {
     private const string BackUp = $"aesx encrypt -r in --output-dir out {WithKey}";
@@ -17,7 +17,7 @@ public class FolderTests : ToolTest
         const string List = "find . -type f -printf '%p %m %T@\\n' -o -print | sort";
 
         Shell($"""
-            mkdir in/empty; chmod 751 in/a; touch -d '2001-02-03 04:05:06.123456789' in/sub/b
+            mkdir in/empty new; chmod 751 in/a; touch -d '2001-02-03 04:05:06.123456789' in/sub/b
             {BackUp} --preserve && aesx decrypt -r out/ --output-dir new/back --preserve {WithKey} &&
             diff -r in new/back && diff <(cd in; {List}) <(cd new/back; {List}) && test "$(stat -c %a new/back/sub)" = 700
             """).AssertDone();
@@ -33,59 +33,6 @@ public class FolderTests : ToolTest
         Aesx($"encrypt in/a in/sub/b --output-dir out {WithKey}").AssertDone();
 
         Assert.Equal(["a.aesx", "b.aesx"], Directory.GetFiles(PathOf("out")).Select(Path.GetFileName).Order());
-    }
-
-    [Theory]
-    [InlineData("")]
-    [InlineData("--preserve")]
-    public void UpdateReplacesOnlyWhatIsOlderThanItsInput(string options)
-    {
-        Shell($"{BackUp} {options}").AssertDone();
-        byte[] unchanged = Read("out/a.aesx");
-        Array.ForEach(["in/sub/b", "in/new"], name => WriteText(name, "newer"));
-
-        Outcome outcome = Shell($"{BackUp} {options} --update").AssertDone();
-
-        Assert.Equal("2 encrypted, 2 up to date, 0 failed\n", outcome.Error);
-        Assert.Equal(unchanged, Read("out/a.aesx"));
-        Assert.Equal("newer", Aesx($"decrypt out/sub/b.aesx -o - {WithKey}").AssertDone().Text);
-    }
-
-    [Fact]
-    public void AFolderThatIsLookedUpOnSeveralThreadsIsUpdatedAlike()
-    {
-        Shell($"touch -d yesterday in/{{1..600}}; {BackUp}; echo new | tee in/7 >in/555; rm out/300.aesx").AssertDone();
-
-        Assert.Equal("3 encrypted, 600 up to date, 0 failed\n", Shell($"{BackUp} --update --threads 4").AssertDone().Error);
-
-        Assert.Equal("new\n", Aesx($"decrypt out/555.aesx -o - {WithKey}").AssertDone().Text);
-    }
-
-    [Fact]
-    public void WithNothingToUpdateNoPassphraseIsAskedFor()
-    {
-        Aesx($"encrypt -r in {WithKey}").AssertDone();
-
-        Assert.Contains("3 up to date", Shell("setsid -w aesx encrypt -r in --update").AssertDone().Error);
-    }
-
-    [Fact]
-    public void AFileThatChangedWhileItWasReadIsUpdatedAgain()
-    {
-        WriteRandom("log", 100_000);
-        string slowly = Injecting("read,pread64:delay_exit=200000")
-            .Replace(" -e trace", " -P log -e trace", StringComparison.Ordinal);
-
-        // The file is written to once the tool has it open, and well before the output is finished.
-        Outcome first = Shell($"""
-            {slowly} aesx encrypt log {WithKey} &
-            until [ -n "$(find /proc/[0-9]*/fd -lname "$PWD/[#.]*" 2>/dev/null)" ]; do sleep 0.01; done
-            echo more >>log; wait $!
-            """).AssertDone();
-        Aesx($"encrypt log --update {WithKey}").AssertDone();
-
-        Assert.Contains("changed while it was read", first.Error);
-        Assert.Equal(Read("log"), Aesx($"decrypt log.aesx -o - {WithKey}").AssertDone().Output);
     }
 
     [Theory]
@@ -169,33 +116,75 @@ public class FolderTests : ToolTest
     }
 
     [Fact]
-    public void ATimeThatAnotherFileSystemHasCutIsUpToDate()
+    public void EncryptedFilesAreMirroredLikeAnyOthers()
+    {
+        Array.ForEach(["in/a.aesx", "in/.aesx"], name => WriteText(name, name));
+
+        Shell($"{BackUp} && aesx decrypt -r out --output-dir back {WithKey} && diff -r in back").AssertDone();
+    }
+
+    [Theory]
+    [InlineData("ln -s a in/other", "a link")]
+    [InlineData("mkfifo in/other", "not a regular file")]
+    public void WhatAMirrorCannotHoldIsAFailureUnlessItIsToBeSkipped(string setUp, string cause)
+    {
+        Outcome outcome = Shell($"{setUp}; {BackUp}");
+
+        Assert.Equal(1, outcome.ExitCode);
+        Assert.Matches($"(?s)'in/other': It is {cause}.*archive.*--skip-links.*3 encrypted, 1 failed", outcome.Error);
+        Assert.Contains("3 encrypted, 0 failed", Shell($"{BackUp} --force --skip-links").AssertDone().Error);
+    }
+
+    [Theory]
+    [InlineData("", "700 750 700")]
+    [InlineData("mkdir -p out/sub/deep", "700 750 700")]
+    [InlineData("mkdir -p out/sub/deep; touch out/index.html", "755 750 700")]
+    [InlineData("mkdir -m 1777 out", "1777 750 700")]
+    public void AFoldersCopyIsNoWiderThanItsSourceUnlessItServesSomethingElse(string setUp, string modes)
     {
         Outcome outcome = Shell($"""
-            out=$(mktemp -d -p /dev/shm); trap 'rm -r "$out"' EXIT
-            touch -d @1000.123456789 in/a in/sub/b; touch -d @1000.12 "$out/a.aesx"; touch -d @1000.11 "$out/b.aesx"
-            aesx encrypt in/a in/sub/b --output-dir "$out" --update {WithKey}
+            umask 022; {setUp}
+            chmod 700 in; chmod 750 in/sub; chmod 500 in/sub/deep; trap 'chmod 700 in/sub/deep' EXIT
+            {BackUp} && echo $(stat -c %a out out/sub out/sub/deep)
             """).AssertDone();
 
-        Assert.Equal("1 encrypted, 1 up to date, 0 failed\n", outcome.Error);
+        Assert.Equal($"{modes}\n", outcome.Text);
     }
 
     [Fact]
-    public void EncryptedFilesThatTheMirrorLacksAreCounted()
+    public void OnlyTheLastFolderOfThePathIsMade()
     {
-        WriteText("in/tax.aesx", "");
+        string[] before = Entries;
 
-        Assert.Contains("'out' will lack 1", Shell(BackUp).AssertDone().Error);
+        Aesx($"encrypt -r in --output-dir usb/host/photos {WithKey}").AssertFails(1, "Is its disk mounted?");
+
+        Assert.Equal(before, Entries);
+    }
+
+    [Fact]
+    public void ExcludedFilesAndFoldersAreLeftOutInBothDirections()
+    {
+        Shell($"ln -s a in/sub/deep/link; {BackUp} --exclude deep").AssertDone();
+        Aesx($"decrypt -r out --output-dir back --exclude b {WithKey}").AssertDone();
+
+        Assert.Equal(
+            ["back", "back/a", "out", "out/a.aesx", "out/sub", "out/sub/b.aesx"],
+            Entries.Where(entry => entry[0] is 'b' or 'o'));
     }
 
     [Theory]
     [InlineData("-r in --output-dir in", "inside")]
-    [InlineData("-r in --output-dir in/new/deeper/", "inside")]
+    [InlineData("-r in --output-dir in/sub/deeper/", "inside")]
     [InlineData("-r . --output-dir out", "inside")]
     [InlineData("-r in --output-dir link/new", "inside")]
     [InlineData("in/a --output-dir out -o x", "exclude each other")]
+    [InlineData("-r in -o out", "several inputs")]
     [InlineData("--output-dir out", "named files")]
     [InlineData("-o x --update", "named files")]
+    [InlineData("-r in --output-dir out --orphans delete", "needs --update")]
+    [InlineData("in/a --output-dir out --update --orphans delete", "-r with a folder")]
+    [InlineData("-r in --output-dir out --update --orphans maybe", "keep or delete")]
+    [InlineData("in/a --exclude a", "-r")]
     [InlineData("in/a -o - --preserve", "named files")]
     public void WhatCannotWorkIsRefusedBeforeAnythingIsWritten(string arguments, string cause)
     {
@@ -213,7 +202,7 @@ public class FolderTests : ToolTest
         Shell($"mkdir in/empty; {BackUp} && aesx keygen -o other").AssertDone();
         string[] before = Entries;
 
-        Assert.Equal(3, Aesx("decrypt -r out --output-dir new/back/ -k other").ExitCode);
+        Assert.Equal(3, Aesx("decrypt -r out --output-dir back/ -k other").ExitCode);
 
         Assert.Equal(before, Entries);
     }

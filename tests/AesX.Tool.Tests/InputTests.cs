@@ -18,39 +18,39 @@ public class InputTests : ToolTest
     [InlineData($"aesx encrypt <({Mistyped}) {WithKey}")]
     [InlineData($": >empty; aesx encrypt <empty {WithKey}")]
     [InlineData($"{Mistyped} | aesx raw encrypt {Ctr}")]
+    [InlineData($"false | aesx encrypt --passphrase-env P {Cheaply}")]
+    [InlineData($"echo plain | tee m.aesx >copy; false | aesx encrypt {WithKey}")]
     [InlineData($"printf '\\2' | dd of=m.aesx bs=1 seek=8 conv=notrunc status=none; cp m.aesx copy; aesx encrypt --passphrase-env P {Cheaply}")]
-    public void NothingDoesNotReplaceAFileThatTheSecretCannotOpen(string script)
+    public void AnEmptyPipeDoesNotReplaceAFileWithContent(string script)
     {
         Shell($"echo precious | aesx encrypt -o m.aesx --passphrase-env P {Cheaply} && cp m.aesx copy").AssertDone();
 
-        Shell($"{script} -o m.aesx --force").AssertFails(1, "aesx rekey");
+        Shell($"{script} -o m.aesx --force").AssertFails(1, "Nothing came from");
 
         Assert.Equal(Read("copy"), Read("m.aesx"));
     }
 
     [Theory]
-    [InlineData($"echo old | aesx encrypt -o out {WithKey}", "", true)]
-    [InlineData("echo old >out", "", true)]
-    [InlineData(": >out", "", false)]
-    [InlineData($"aesx encrypt -o out --passphrase-env P {Cheaply}", "", false)]
-    [InlineData($"echo old | aesx encrypt -o out --passphrase-env P {Cheaply}; : >empty", "empty", false)]
-    public void OtherwiseItReplacesTheFileAndWarnsOfAnyLoss(string setUp, string input, bool warns)
+    [InlineData(": >out", "")]
+    [InlineData($"aesx encrypt -o out --passphrase-env P {Cheaply}", "")]
+    [InlineData($"aesx encrypt -o out --armor {WithKey}", "")]
+    [InlineData($"echo old | aesx encrypt -o out --passphrase-env P {Cheaply}; : >empty", "empty")]
+    public void ItReplacesAnEmptyFileAndANamedEmptyFileReplacesAny(string setUp, string input)
     {
         Shell(setUp).AssertDone();
 
-        Outcome outcome = Aesx($"encrypt {input} -o out --force {WithKey}").AssertDone();
+        Assert.Empty(Aesx($"encrypt {input} -o out --force {WithKey}").AssertDone().Error);
 
-        Assert.Matches(warns ? "^aesx: warning: Nothing came from standard input" : "^$", outcome.Error);
         Assert.Empty(Aesx($"decrypt out -o - {WithKey}").AssertDone().Output);
     }
 
     // The pipe holds the tool up part of the way through its input.
     [Theory]
-    [InlineData($"encrypt db {WithKey}", ": >db", 1, "shrank")]
-    [InlineData($"encrypt <db {WithKey}", "truncate -s -1 db", 1, "shrank")]
-    [InlineData($"raw encrypt db {Ctr}", ": >db", 1, "shrank")]
-    [InlineData($"encrypt db {WithKey}", "echo more >>db", 0, "warning: 'db' changed")]
-    [InlineData($"encrypt db {WithKey}", "echo x | dd of=db conv=notrunc status=none", 0, "warning: 'db' changed")]
+    [InlineData($"encrypt db {WithKey}", ": >db", 1, "changed while")]
+    [InlineData($"encrypt <db {WithKey}", "truncate -s -1 db", 1, "changed while")]
+    [InlineData($"raw encrypt db {Ctr}", ": >db", 1, "changed while")]
+    [InlineData($"encrypt db {WithKey}", "echo more >>db", 1, "changed while")]
+    [InlineData($"encrypt db {WithKey}", "echo x | dd of=db conv=notrunc status=none", 1, "changed while")]
     [InlineData($"encrypt db {WithKey}", "chmod 600 db; mv db renamed", 0, "^$")]
     public void AFileThatChangesWhileItIsReadIsReported(string command, string change, int exitCode, string report)
     {
@@ -62,16 +62,74 @@ public class InputTests : ToolTest
     }
 
     [Fact]
-    public void AFileThatShrinksDoesNotReplaceItsBackup()
+    public void AFileThatChangedOnceIsReadAgain()
+    {
+        WriteRandom("db", 1000);
+        using Child child = StartOnTerminal($"aesx encrypt db {Cheaply}").Expect("New passphrase: ");
+        Write("db", [7]);
+
+        child.Type("right\n").Expect("again: ").Type("right\n").Wait().AssertDone();
+
+        Assert.Equal([7], Aesx("decrypt db.aesx -o - --passphrase-env P").AssertDone().Output);
+    }
+
+    // Each read is slowed down, and the writer is waited for, so every try sees a write.
+    [Theory]
+    [InlineData($"encrypt db --update {WithKey}")]
+    [InlineData($"raw encrypt db -o db.aesx --force {Ctr}")]
+    public void AFileThatKeepsChangingDoesNotReplaceItsBackup(string command)
     {
         byte[] backup = WriteEncrypted("db.aesx", [1]);
-        WriteRandom("db", 1000);
-        using Child child = StartOnTerminal($"aesx encrypt db --force {Cheaply}").Expect("New passphrase: ");
-        Write("db", []);
+        string slowly = Injecting("pread64:delay_exit=300000").Replace(" -e trace", " -P \"$PWD/db\" -e trace", StringComparison.Ordinal);
 
-        Assert.Equal(1, child.Type("x\n").Expect("again: ").Type("x\n").Expect("shrank").Wait().ExitCode);
+        Shell($"""
+            while echo more >>db; do sleep 0.005; done &
+            trap "kill $!" EXIT; until [ -s db ]; do sleep 0.01; done
+            {slowly} aesx {command}
+            """).AssertFails(1, "changed while it was read");
 
         Assert.Equal(backup, Read("db.aesx"));
+    }
+
+    [Theory]
+    [InlineData("aesx encrypt db -k key >night")]
+    [InlineData("aesx decrypt old.aesx -k key >night")]
+    public void AnEmptiedFileAsStandardOutputAsksForAnOutput(string script)
+    {
+        WriteText("db", "db");
+        WriteEncrypted("old.aesx", [1]);
+
+        Shell(script).AssertFails(2, "-o -");
+
+        Assert.Equal(["db", "key", "night", "old.aesx"], Entries);
+    }
+
+    [Fact]
+    public void SoDoesAPipeInATerminal()
+    {
+        WriteEncrypted("db.aesx", [1]);
+        using Child child = StartOnTerminal($"set -o pipefail; aesx decrypt db.aesx {WithKey} | cat");
+
+        Assert.Equal(2, child.Expect("-o -").Wait().ExitCode);
+
+        Assert.Equal(["db.aesx", "key"], Entries);
+    }
+
+    [Theory]
+    [InlineData("aesx encrypt db -k key >log 2>&1")]
+    [InlineData("aesx encrypt db -k key >>log")]
+    [InlineData("aesx encrypt db -k key >/dev/null")]
+    [InlineData("aesx encrypt db -k key >&-")]
+    [InlineData("{ echo started; aesx encrypt db -k key; } >log")]
+    [InlineData("{ touch -d '1 hour ago' log; aesx encrypt db -k key; } >log")]
+    [InlineData("aesx encrypt db -k key -o db.aesx >log")]
+    public void AJobsLogDoesNot(string script)
+    {
+        WriteText("db", "db");
+
+        Shell(script).AssertDone();
+
+        Assert.Contains("db.aesx", Entries);
     }
 
     [Theory]

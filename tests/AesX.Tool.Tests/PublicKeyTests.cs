@@ -36,6 +36,69 @@ public class PublicKeyTests : ToolTest
         Assert.DoesNotContain("id", Entries);
     }
 
+    [Theory]
+    [InlineData("linkat")]
+    [InlineData("rename")]
+    [InlineData("unlink")]
+    public void AKilledKeygenLeavesAMatchingPairOrNoPublicKey(string call)
+    {
+        for (int moment = 1, exitCode = 137; exitCode == 137; moment++)
+        {
+            WritePair("id");
+
+            exitCode = Shell($"exec {Injecting($"{call}:signal=KILL:when={moment}")} aesx keygen --pair -o id --force").ExitCode;
+
+            Assert.True(exitCode == 137 || (exitCode == 0 && moment > 1));
+            Assert.True(Entries.Contains("id.pub") ? Read("id").AsSpan().StartsWith(Read("id.pub")) : exitCode != 0);
+        }
+    }
+
+    // The first run is held up between its identity and its public key.
+    [Fact]
+    public void TwoKeygensAtOnceLeaveAMatchingPair()
+    {
+        Shell($"""
+            {Injecting("linkat:delay_enter=1000000:when=2")} aesx keygen --pair -o id --force &
+            until [ -e id ]; do sleep 0.01; done
+            aesx keygen --pair -o id --force && wait $!
+            """).AssertDone();
+
+        Assert.True(Read("id").AsSpan().StartsWith(Read("id.pub")));
+    }
+
+    [Theory]
+    [InlineData("keygen")]
+    [InlineData("keygen --pair")]
+    [InlineData("keyset create - --unprotected")]
+    public void AFileThatTheShellOpensForAKeyBecomesPrivate(string command)
+    {
+        Outcome outcome = Shell($"umask 022; aesx {command} >secret && stat -c %a secret").AssertDone();
+
+        Assert.Equal(("600\n", ""), (outcome.Text, outcome.Error));
+    }
+
+    [Theory]
+    [InlineData("--identity eve --identity ann --identity bob")]
+    [InlineData("--identity all")]
+    public void EachOfSeveralIdentitiesIsTried(string identities)
+    {
+        Write("all", [.. Read("eve"), .. Read("ann"), .. Read("bob")]);
+        Shell("aesx encrypt a -o 1.aesx --recipient ann.pub && aesx encrypt a -o 2.aesx --recipient bob.pub").AssertDone();
+
+        Aesx($"verify 1.aesx 2.aesx {identities}").AssertDone();
+
+        Aesx("verify 1.aesx --identity eve --identity bob").AssertFails(3, "none of the 2");
+        Aesx("encrypt all --recipient all").AssertFails(2, "locked inside itself");
+    }
+
+    [Fact]
+    public void AColleagueWithAnotherProgramsKeyIsNotLeftOut()
+    {
+        Write("team", [.. Read("ann.pub"), .. Encoding.ASCII.GetBytes($"age1{new string('q', 58)}\n")]);
+
+        Assert.Empty(Aesx("encrypt a -o - --recipient team").AssertFails(2, "another program's public key").Output);
+    }
+
     [Fact]
     public void EachRecipientOpensTheFileAndNobodyElse()
     {
@@ -91,9 +154,7 @@ public class PublicKeyTests : ToolTest
     [InlineData("encrypt ann --recipient ann.pub", "locked inside itself")]
     [InlineData("encrypt a --recipient ann.pub --context --quiet", "--quiet follows")]
     [InlineData("encrypt a --recipient ann.pub -o ann.pub -f", "also reads it")]
-    [InlineData("encrypt a --recipient ann.pub bob.pub", "Repeat the option")]
-    [InlineData("encrypt --recipient=ann.pub bob.pub a", "Repeat the option")]
-    [InlineData("rekey a --identity bob --new-recipient ann.pub bob.pub", "--new-recipient takes one file")]
+    [InlineData("decrypt a --identity ann --identity", "empty")]
     [InlineData("keygen --pair --bits 128", "--bits")]
     public void AMixUpIsNamed(string arguments, string cause) => Aesx(arguments).AssertFails(2, cause);
 
@@ -121,7 +182,7 @@ public class PublicKeyTests : ToolTest
         const string ToBob = "rekey a.aesx --identity ann --new-recipient bob.pub";
 
         Aesx(ToTeam).AssertDone();
-        Assert.Contains("under public keys already", Aesx(ToTeam).AssertDone().Error);
+        Aesx(ToTeam).AssertFails(1, "not known to be the new ones");
         Aesx("rekey a.aesx --new-recipient bob.pub").AssertFails(3, "Use --identity");
         Aesx(ToBob).AssertDone();
         Aesx(ToBob).AssertFails(3, "earlier run");

@@ -48,18 +48,92 @@ public class RekeyTests : ToolTest
         Assert.Contains("already", Aesx(Costlier).AssertDone().Error);
     }
 
-    [Theory]
-    [InlineData("cat new", "--new-key-file <(open)")]
-    [InlineData("echo $TWO", $"--new-passphrase-file <(open) {Cheaply}")]
-    [InlineData("aesx keygen --pair", "--new-recipient <(open | sed '/IDENTITY/,$d')")]
-    public void TheOnlyCopyOfTheNewSecretIsNotLockedInsideItself(string makeSecret, string newSecret)
+    [Fact]
+    public void TheCostOfAPassphraseIsNeverLoweredUnasked()
     {
-        Outcome outcome = Shell($$"""
-            open() { aesx decrypt secret.aesx -o - {{WithKey}}; }
-            {{makeSecret}} | aesx encrypt -o secret.aesx --armor {{WithKey}} && aesx rekey -r . {{WithKey}} {{newSecret}} && open
-            """).AssertDone();
+        using (var secret = AesxSecret.FromPassphrase(Variables["ONE"], new Argon2Cost(memoryKiB: 8, passes: 5)))
+        {
+            Write("passes.aesx", AesxFile.Encrypt(secret, [1]));
+        }
 
-        Assert.Matches("(?s)Skipped './secret.aesx', which holds the secret.*1 rekeyed, 0 failed", outcome.Error);
+        using (var secret = AesxSecret.FromPassphrase(Variables["ONE"], new Argon2Cost(257 * 1024, passes: 1)))
+        {
+            Write("memory.aesx", AesxFile.Encrypt(secret, [1]));
+        }
+
+        Aesx("rekey memory.aesx --passphrase-env ONE --new-passphrase-env TWO").AssertDone();
+        Aesx($"rekey passes.aesx --passphrase-env ONE --new-passphrase-env TWO {Cheaply}").AssertDone();
+
+        Assert.Equal(new Argon2Cost(257 * 1024, passes: 3), AesxHeader.Parse(Read("memory.aesx")).Cost);
+        Assert.Equal(new Argon2Cost(1024, passes: 5), AesxHeader.Parse(Read("passes.aesx")).Cost);
+        Aesx("verify passes.aesx --passphrase-env TWO").AssertDone();
+    }
+
+    [Fact]
+    public void AFileUnderPublicKeysIsSkippedOnlyIfItIsKnownToBeUnderTheNewOnes()
+    {
+        const string ToBob = $"aesx rekey -r d {WithKey} --new-recipient bob.pub";
+        WriteEncrypted("d/a.aesx", [1]);
+        Shell($"aesx keygen --pair -o bob; aesx keygen --pair -o eve; {ToBob} && {ToBob}").AssertDone();
+
+        Outcome outcome = Shell($"echo x | aesx encrypt -o d/b.aesx --recipient eve.pub; {ToBob}");
+
+        Assert.Equal(1, outcome.ExitCode);
+        Assert.Matches("(?s)Skipped 'd/a.aesx'.*'d/b.aesx': It is under public keys that are not known.*1 failed", outcome.Error);
+    }
+
+    [Fact]
+    public void AFileThatIsWrittenAfterTheLastCheckStays()
+    {
+        // The new file has a temporary name just before the last check. The exchange after that check is held up.
+        Outcome outcome = Shell($"""
+            echo newer | aesx encrypt -o newer {WithKey}
+            {Injecting("renameat2:delay_enter=1500000")} aesx rekey a.aesx {ToNew} &
+            until compgen -G '.aesx-*' >/dev/null; do sleep 0.01; done; sleep 0.3
+            mv newer a.aesx; wait $!
+            """);
+
+        // On a very slow machine rekey has finished first, which is right too.
+        Assert.True(outcome.ExitCode == 0 || outcome.Error.Contains("changed it meanwhile", StringComparison.Ordinal));
+        Assert.Equal("newer\n", Aesx($"decrypt a.aesx -o - {WithKey}").AssertDone().Text);
+        Assert.Equal(["a.aesx", "key", "new"], Entries);
+    }
+
+    [Fact]
+    public void ManyFilesNeedRoomForOnlyOneMore()
+    {
+        Prerequisite.Require(
+            Shell("mkdir d && unshare -Urm mount -t tmpfs none d").ExitCode == 0, "user namespaces, to mount a small disk");
+
+        Outcome outcome = Shell($$"""
+            unshare -Urm bash -c 'mount -t tmpfs -o size=8m none d && for n in {1..10}; do cp a.aesx d/$n.aesx; done &&
+            aesx rekey -r d {{ToNew}} && aesx verify -r d -k new'
+            """);
+
+        Assert.Equal("10 rekeyed, 0 failed\n10 intact, 0 failed\n", outcome.AssertDone().Error);
+    }
+
+    [Fact]
+    public void AWrongOldPassphraseIsNoticedBeforeTheNewOneIsAskedFor()
+    {
+        Shell($"echo 1 >b; aesx encrypt b --passphrase-env ONE {Cheaply}").AssertDone();
+        using Child child = StartOnTerminal($"aesx rekey b.aesx {Cheaply}");
+
+        Outcome outcome = child.Expect("'b.aesx': ").Type("typo\n").Expect("That was wrong").Type("\n").Wait();
+
+        Assert.Equal(3, outcome.ExitCode);
+        Assert.DoesNotContain("New passphrase", outcome.Text);
+    }
+
+    [Fact]
+    public void AnInterruptedRunCanBeRepeatedAtThePrompt()
+    {
+        Shell($"echo 1 >b; echo 2 >c; aesx encrypt b --passphrase-env TWO {Cheaply}; aesx encrypt c --passphrase-env ONE {Cheaply}")
+            .AssertDone();
+        using Child child = StartOnTerminal($"aesx rekey b.aesx c.aesx {Cheaply}");
+
+        child.Expect("'b.aesx': ").Type("first passphrase\n").Expect("New passphrase: ").Type("second passphrase\n")
+            .Expect("again: ").Type("second passphrase\n").Expect("1 rekeyed, 0 failed").Wait().AssertDone();
     }
 
     [Fact]
@@ -183,7 +257,7 @@ public class RekeyTests : ToolTest
     [Fact]
     public void AKillAtAnyMomentLeavesAWholeFileAndNoPlaintext()
     {
-        foreach (string call in (string[])["write", "fsync", "linkat", "rename"])
+        foreach (string call in (string[])["write", "fsync", "linkat", "renameat2"])
         {
             for (int moment = 1, exitCode = 137; exitCode == 137; moment++)
             {
@@ -203,7 +277,6 @@ public class RekeyTests : ToolTest
     // The tool has long opened the first file by the time that it reads the new passphrase from the terminal.
     [Theory]
     [InlineData("echo newer >b; mv b a.aesx")]
-    [InlineData("touch a.aesx")]
     [InlineData("chmod 400 a.aesx")]
     [InlineData("ln a.aesx b")]
     public void AFileThatChangesMeanwhileIsKept(string change)

@@ -1,3 +1,5 @@
+using AesX.Files;
+
 namespace AesX.Tool.Tests;
 
 public class SecretTests : ToolTest
@@ -86,6 +88,9 @@ public class SecretTests : ToolTest
     [InlineData("P= aesx encrypt --passphrase-env P", 2, "empty")]
     [InlineData("printf 'cr\\xe8me\\n' >p; aesx encrypt --passphrase-file p", 2, "UTF-8")]
     [InlineData("P=$'cr\\xe8me' aesx encrypt --passphrase-env P", 2, "UTF-8")]
+    [InlineData("P=$'words\\r' aesx encrypt --passphrase-env P", 2, "line break")]
+    [InlineData("P=$'words\\n' aesx encrypt --passphrase-env P", 2, "line break")]
+    [InlineData("P=words aesx encrypt --passphrase-env P --context ''", 2, "--context is empty")]
     [InlineData("printf 'thirty-two bytes of a password!!' >p; aesx encrypt --key-file p", 2, "A password is not a key")]
     [InlineData("aesx keygen --bits 128 -o p; aesx encrypt --key-file p", 2, "must have 32")]
     [InlineData("aesx encrypt --key-file missing", 1, "Cannot read 'missing'")]
@@ -123,14 +128,34 @@ public class SecretTests : ToolTest
     }
 
     [Theory]
-    [InlineData("secret \r\n", "space")]
-    [InlineData($"# backup key\n{Key}\n", "--key-file")]
-    [InlineData("first\r\n\r\nsecond", "only the first")]
-    public void ASurprisingPassphraseGetsAWarning(string content, string warning)
+    [InlineData("# backup passphrase", "\ncorrect horse\n")]
+    [InlineData("{", "\r\n  \"passphrase\": \"correct horse\"\r\n}")]
+    [InlineData("correct", "\nhorse\nbattery\nstaple\n")]
+    public void SoDoesAnyFileOfSeveralLines(string first, string rest)
+    {
+        Variables["LINE"] = first;
+        WriteText("words", first + rest);
+        byte[] stored = Aesx($"encrypt --passphrase-env LINE {Cheaply}", [7]).AssertDone().Output;
+
+        Assert.Empty(Aesx("encrypt --passphrase-file words", [7]).AssertFails(2, "several lines").Output);
+        Assert.Equal([7], Aesx("decrypt --passphrase-file words", stored).AssertDone().Output);
+    }
+
+    [Fact]
+    public void AVariableWithALineBreakStillOpensWhatItOnceEncrypted()
+    {
+        using var secret = AesxSecret.FromPassphrase(Variables["P"] = "words\r", new Argon2Cost(memoryKiB: 8, passes: 1));
+
+        Assert.Equal([7], Aesx("decrypt --passphrase-env P", AesxFile.Encrypt(secret, [7])).AssertDone().Output);
+    }
+
+    [Theory]
+    [InlineData("secret \r\n", "^aesx: warning: .*space")]
+    [InlineData("#secret\n\n", "^$")]
+    public void ASpaceAtTheEndOfANewPassphraseGetsAWarning(string content, string warning)
     {
         WriteText("words", content);
 
-        Assert.Matches($"^aesx: warning: .*{warning}",
-            Aesx($"encrypt --passphrase-file words {Cheaply}", []).AssertDone().Error);
+        Assert.Matches(warning, Aesx($"encrypt --passphrase-file words {Cheaply}", []).AssertDone().Error);
     }
 }

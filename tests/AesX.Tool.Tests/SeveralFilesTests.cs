@@ -35,6 +35,20 @@ public class SeveralFilesTests : ToolTest
     }
 
     [Fact]
+    public void EncryptedFilesAreFoundByTheirHeaderWhateverTheirNames()
+    {
+        WriteEncrypted("d/db.aesx.1", [1]);
+        WriteText("d/notes", "plain");
+        Aesx($"encrypt d/notes -o d/backup.new --armor {WithKey}").AssertDone();
+        Aesx("keygen -o new").AssertDone();
+
+        Assert.Contains("2 rekeyed, 0 failed", Aesx($"rekey -r d {WithKey} --new-key-file new").AssertDone().Error);
+
+        Assert.Contains("2 intact, 0 failed", Aesx("verify -r d -k new").AssertDone().Error);
+        Assert.Matches("(?s)db.aesx.1' is not named NAME.aesx.*0 decrypted, 2 failed", Aesx("decrypt -r d -k new").Error);
+    }
+
+    [Fact]
     public void NoLinkIsFollowedOnEitherSide()
     {
         WriteText("outside/precious", "precious");
@@ -50,7 +64,9 @@ public class SeveralFilesTests : ToolTest
 
     [Theory]
     [InlineData("ln -s . link; aesx encrypt -r link", 1, "a link")]
-    [InlineData("touch backup.bin; aesx verify -r backup.bin", 2, "nothing to do")]
+    [InlineData("touch backup.bin; aesx verify -r backup.bin", 1, "found no file")]
+    [InlineData("mkdir d; aesx verify -r d", 1, "found no file")]
+    [InlineData("mkdir -p d/e; aesx encrypt -r d --output-dir out", 1, "found no file")]
     [InlineData("aesx encrypt .", 1, "-r")]
     [InlineData("touch $'a\\xff'; aesx encrypt $'a\\xff'", 1, "not valid UTF-8")]
     public void ANamedFileIsNeverPassedOverInSilence(string script, int exitCode, string cause) =>

@@ -154,10 +154,10 @@ public class SystemTests : ToolTest
     {
         Array.ForEach(["in/sub/a", "in/sub/b"], name => WriteText(name, name));
 
-        string calls = Trace("fsync -y", $"encrypt -r in --output-dir new/out {WithKey}");
+        string calls = Trace("fsync -y", $"encrypt -r in --output-dir out {WithKey}");
 
         Assert.Equal(
-            ["", "/new", "/new/out", "/new/out/sub"],
+            ["", "/out", "/out/sub"],
             Regex.Matches(calls, @"fsync\(\d+<[^>]*/work([a-z/]*)>").Select(call => call.Groups[1].Value).Order());
     }
 

@@ -49,7 +49,6 @@ public class UsageTests : ToolTest
     [InlineData("encrypt --passphrase-env AESX_NOT_SET", "is not set")]
     [InlineData("encrypt --passphrase-file -", "cannot both come from")]
     [InlineData("encrypt one two -o out", "several inputs")]
-    [InlineData("encrypt -r . -o out", "several inputs")]
     [InlineData("encrypt --recipient one --recipient", "--recipient")]
     [InlineData("encrypt -r", "needs a directory")]
     [InlineData("encrypt -rf .", "no option '-rf'")]

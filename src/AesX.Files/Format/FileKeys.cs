@@ -70,7 +70,7 @@ internal static class FileKeys
         secret.ThrowIfDisposed();
         using SecretBytes master = await secret.Source.FindMasterKeyAsync(header, slots, io).ConfigureAwait(false);
         using SecretBytes derived = Derive(master, header, secret.ContextHash);
-        if (!CryptographicOperations.FixedTimeEquals(derived.Span[..AesxHeader.KeyCheckSize], header.KeyCheck))
+        if (!HasKeyCheck(header, derived))
         {
             throw new WrongSecretException(DescribeMismatch(header.SecretKind, hasContext: !secret.ContextHash.IsEmpty));
         }
@@ -79,6 +79,18 @@ internal static class FileKeys
         var envelope = new FileEnvelope(header, prefix, derived.Span);
         return ChunkCipher.Open(PayloadKey(header, derived.Span), prefix, start.AsSpan(prefix.Length), envelope);
     }
+
+    /// <summary>For a key or a passphrase, and a header of the same kind.</summary>
+    public static bool PassesKeyCheck(AesxSecret secret, AesxHeader header)
+    {
+        header.RequireCostWithin(secret.Source.CostLimit);
+        using SecretBytes master = Io.Finish(secret.Source.FindMasterKeyAsync(header, slots: default, Io.Blocking()));
+        using SecretBytes derived = Derive(master, header, secret.ContextHash);
+        return HasKeyCheck(header, derived);
+    }
+
+    private static bool HasKeyCheck(AesxHeader header, SecretBytes derived) =>
+        CryptographicOperations.FixedTimeEquals(derived.Span[..AesxHeader.KeyCheckSize], header.KeyCheck);
 
     private static string Name(AesxSecretKind kind) => kind switch
     {

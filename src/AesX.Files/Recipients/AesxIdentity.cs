@@ -40,7 +40,22 @@ public sealed class AesxIdentity : IDisposable
     public static AesxIdentity Read(Stream source)
     {
         using var file = KeyPairFile.Read(source, KeyBlock.Identity);
-        return file.TakeOnlyIdentity();
+        return file.IdentityCount <= 1
+            ? file.TakeIdentities()[0]
+            : throw new FormatException($"It holds {file.IdentityCount} identities. Read it with {nameof(ReadAll)}.");
+    }
+
+    /// <summary>Like <see cref="Read"/>, for a file that may hold up to 64 identities.</summary>
+    /// <param name="source">The file, of at most 1 MiB. It stays open.</param>
+    /// <returns>One identity or more, in the file's order. The caller disposes each.</returns>
+    /// <exception cref="FormatException">
+    /// The file holds no identity, a block is damaged, or an identity's recipient is missing beside other recipients.
+    /// The message never quotes the file.
+    /// </exception>
+    public static IReadOnlyList<AesxIdentity> ReadAll(Stream source)
+    {
+        using var file = KeyPairFile.Read(source, KeyBlock.Identity);
+        return file.TakeIdentities();
     }
 
     /// <summary>Writes the recipient's block and then the identity's, as ASCII text.</summary>

@@ -17,6 +17,17 @@ internal static class ForeignKeyPairs
         : IsSymmetricKey(content) ? "It holds a symmetric key, not half of a key pair: give it as a key file."
         : null;
 
+    /// <summary>Whether a line holds a public key of age or SSH, or begins one in PEM. A comment after # does not count.</summary>
+    public static bool HoldsPublicKey(ReadOnlySpan<byte> line)
+    {
+        const int ShortestAgeKey = 62;
+        line = line.IndexOf((byte)'#') is >= 0 and int comment ? line[..comment] : line;
+        return (line.IndexOf("age1"u8) is >= 0 and int at && line.Length - at >= ShortestAgeKey &&
+                !line.Slice(at, ShortestAgeKey).Contains((byte)' ') && HasWord(line, "age1"u8)) ||
+            ((Has(line, "ssh-"u8) || Has(line, "ecdsa-"u8)) && Has(line, " AAAA"u8)) ||
+            (Has(line, "BEGIN "u8) && (Has(line, " PUBLIC KEY"u8) || Has(line, " CERTIFICATE-"u8)));
+    }
+
     private static string? NameKey(ReadOnlySpan<byte> text) =>
         Has(text, "AGE-SECRET-KEY-"u8) || Has(text, "AGE-PLUGIN-"u8) || HasWord(text, "age1"u8) ? "an age key"
         : HasWord(text, "ssh-"u8) || Has(text, "ecdsa-sha2-"u8) || Has(text, "BEGIN OPENSSH "u8) ||

@@ -17,7 +17,12 @@ internal sealed class KeyPairFile : IDisposable
     private readonly List<AesxRecipient> _recipients = [];
     private readonly List<AesxIdentity> _identities = [];
 
+    // The first line outside the blocks that holds another program's public key.
+    private int? _foreignKeyLine;
+
     public IReadOnlyList<AesxRecipient> Recipients => _recipients;
+
+    public int IdentityCount => _identities.Count;
 
     /// <param name="source">The file.</param>
     /// <param name="wanted">What to call missing if it has no block at all.</param>
@@ -39,6 +44,13 @@ internal sealed class KeyPairFile : IDisposable
         {
             file.ReadBlocks(text);
             file.MatchIdentities();
+            if (wanted == KeyBlock.Recipient && file is { _recipients.Count: > 0, _foreignKeyLine: int line })
+            {
+                throw new FormatException(
+                    $"Line {line} holds another program's public key, whose owner could not open the files. " +
+                    "Replace it by an AesX public key, or put # before it.");
+            }
+
             return file._recipients.Count > 0 ? file
                 : ForeignKeyPairs.Describe(content, text) is { } refusal ? throw new FormatException(refusal)
                 : throw wanted.RefuseAsMissing();
@@ -50,17 +62,14 @@ internal sealed class KeyPairFile : IDisposable
         }
     }
 
-    /// <summary>The caller disposes the result.</summary>
-    public AesxIdentity TakeOnlyIdentity()
+    /// <summary>Returns one identity or more, which the caller disposes.</summary>
+    public AesxIdentity[] TakeIdentities()
     {
-        AesxIdentity identity = _identities switch
-        {
-            [var only] => only,
-            [] => throw new FormatException("It holds only a public key, which cannot decrypt: give the identity's file."),
-            _ => throw new FormatException($"It holds {_identities.Count} identities: keep each in a file of its own."),
-        };
+        AesxIdentity[] identities = _identities.Count > 0
+            ? [.. _identities]
+            : throw new FormatException("It holds only a public key, which cannot decrypt: give the identity's file.");
         _identities.Clear();
-        return identity;
+        return identities;
     }
 
     public void Dispose() => _identities.ForEach(identity => identity.Dispose());
@@ -109,8 +118,10 @@ internal sealed class KeyPairFile : IDisposable
     private void ReadBlocks(ReadOnlySpan<byte> text)
     {
         byte lineEnd = text.Contains((byte)'\n') ? (byte)'\n' : (byte)'\r';
-        for (int at = 0, counted = 0, line = 1; FindMarker(text, at) is >= 0 and int begin; counted = begin)
+        int at = 0;
+        for (int counted = 0, line = 1; FindMarker(text, at) is >= 0 and int begin; counted = begin)
         {
+            NoteForeignKey(text[..begin], at, lineEnd);
             line += text[counted..begin].Count(lineEnd);
             ReadOnlySpan<byte> rest = text[Math.Max(0, begin - Dashes)..];
             KeyBlock block =
@@ -137,10 +148,23 @@ internal sealed class KeyPairFile : IDisposable
             at = end - Dashes + block.EndLine.Length;
         }
 
+        NoteForeignKey(text, at, lineEnd);
         ReadOnlySpan<byte> lastLine = text[(text.LastIndexOf(lineEnd) + 1)..].TrimStart(" \t"u8);
         if (lastLine.Length > Dashes && KeyBlock.Recipient.BeginLine.AsSpan().StartsWith(lastLine))
         {
             throw new FormatException("It is cut inside the BEGIN line of a block.");
+        }
+    }
+
+    /// <summary>Looks through the lines from the end of one block up to the end of the text.</summary>
+    private void NoteForeignKey(ReadOnlySpan<byte> text, int from, byte lineEnd)
+    {
+        foreach (Range line in text[from..].Split(lineEnd))
+        {
+            if (_foreignKeyLine is null && ForeignKeyPairs.HoldsPublicKey(text[from..][line]))
+            {
+                _foreignKeyLine = 1 + text[..(from + line.Start.Value)].Count(lineEnd);
+            }
         }
     }
 

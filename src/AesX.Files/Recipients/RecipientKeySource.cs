@@ -5,8 +5,8 @@ namespace AesX.Files;
 
 /// <summary>For version 2: each file has a random master key, which a slot seals to each recipient.</summary>
 /// <param name="recipients">Those to encrypt to.</param>
-/// <param name="identity">What decrypts, if anything does. It takes this over.</param>
-internal sealed class RecipientKeySource(AesxRecipient[] recipients, XWingPrivateKey? identity) : KeySource
+/// <param name="identities">The private keys that decrypt, if there are any. It takes them over.</param>
+internal sealed class RecipientKeySource(AesxRecipient[] recipients, XWingPrivateKey[] identities) : KeySource
 {
     public override AesxSecretKind Kind => AesxSecretKind.Recipients;
 
@@ -31,25 +31,30 @@ internal sealed class RecipientKeySource(AesxRecipient[] recipients, XWingPrivat
 
     public override ValueTask<SecretBytes> FindMasterKeyAsync(AesxHeader header, ReadOnlyMemory<byte> slots, Io io)
     {
-        if (identity is null)
+        if (identities.Length == 0)
         {
             throw new WrongSecretException("A public key only encrypts. Decrypting needs the identity of a recipient.");
         }
 
         var master = new SecretBytes(AesxSecret.KeySize);
         byte[] info = GetInfo(header);
-        for (int at = 0; at < slots.Length; at += AesxHeader.SlotSize)
+        foreach (XWingPrivateKey identity in identities)
         {
-            if (Hpke.TryOpen(identity, info, slots.Span.Slice(at, AesxHeader.SlotSize), master.Span))
+            for (int at = 0; at < slots.Length; at += AesxHeader.SlotSize)
             {
-                return new(master);
+                if (Hpke.TryOpen(identity, info, slots.Span.Slice(at, AesxHeader.SlotSize), master.Span))
+                {
+                    return new(master);
+                }
             }
         }
 
-        throw new WrongSecretException("The identity is wrong: it is not among the file's recipients.");
+        throw new WrongSecretException(identities.Length == 1
+            ? "The identity is wrong: it is not among the file's recipients."
+            : $"The identities are wrong: none of the {identities.Length} is among the file's recipients.");
     }
 
-    protected override void Clear() => identity?.Dispose();
+    protected override void Clear() => Array.ForEach(identities, identity => identity.Dispose());
 
     private static byte[] GetInfo(AesxHeader header) => [.. "aesx file key v2"u8, .. header.Nonce];
 }

@@ -67,35 +67,27 @@ public sealed class AesxSecret : IDisposable
     /// It cannot decrypt: trying throws <see cref="WrongSecretException"/>. Anyone who has a public key can write a file
     /// for it, so such a file does not show who made it.
     /// </remarks>
-    public static AesxSecret FromRecipients(params IEnumerable<AesxRecipient> recipients)
-    {
-        ArgumentNullException.ThrowIfNull(recipients);
-        List<AesxRecipient> distinct = [];
-        foreach (AesxRecipient recipient in recipients)
-        {
-            if (!distinct.Contains(recipient ?? throw new ArgumentException("A recipient is null.", nameof(recipients))))
-            {
-                distinct.Add(recipient);
-            }
-
-            if (distinct.Count > AesxHeader.MostRecipients)
-            {
-                break;
-            }
-        }
-
-        return distinct.Count is > 0 and <= AesxHeader.MostRecipients
-            ? new AesxSecret(new RecipientKeySource([.. distinct], identity: null), [])
-            : throw new ArgumentException(
-                $"A file has from 1 to {AesxHeader.MostRecipients} recipients.", nameof(recipients));
-    }
+    public static AesxSecret FromRecipients(params IEnumerable<AesxRecipient> recipients) =>
+        new(new RecipientKeySource(TakeDistinct(recipients, recipient => recipient, nameof(recipients)), identities: []), []);
 
     /// <summary>Takes a private key. The secret opens files for its recipient, and encrypts to that one alone.</summary>
     /// <param name="identity">It is copied, so the caller may dispose it.</param>
     public static AesxSecret FromIdentity(AesxIdentity identity)
     {
         ArgumentNullException.ThrowIfNull(identity);
-        return new AesxSecret(new RecipientKeySource([identity.Recipient], identity.Key.Copy(typeof(AesxSecret))), []);
+        return FromIdentities(identity);
+    }
+
+    /// <summary>Takes several private keys. The secret opens a file for any of them, and encrypts to them all.</summary>
+    /// <param name="identities">From 1 to 64 different ones. They are copied, so the caller may dispose them.</param>
+    /// <exception cref="ArgumentException">There are none or too many, or one is null.</exception>
+    public static AesxSecret FromIdentities(params IEnumerable<AesxIdentity> identities)
+    {
+        AesxIdentity[] distinct = TakeDistinct(identities, identity => identity.Recipient, nameof(identities));
+        var source = new RecipientKeySource(
+            Array.ConvertAll(distinct, identity => identity.Recipient),
+            Array.ConvertAll(distinct, identity => identity.Key.Copy(typeof(AesxSecret))));
+        return new AesxSecret(source, []);
     }
 
     /// <summary>
@@ -121,6 +113,21 @@ public sealed class AesxSecret : IDisposable
         return new AesxSecret(Source, hash);
     }
 
+    /// <summary>Whether a file with this header was encrypted under this key or passphrase, and this context.</summary>
+    /// <param name="header">The file's header. The rest of the file is not checked, and may be damaged.</param>
+    /// <exception cref="InvalidOperationException">
+    /// Both the secret and the file are for key pairs. A header alone does not show a file's recipients.
+    /// </exception>
+    /// <exception cref="CostLimitException">The header asks for more than this secret's limit.</exception>
+    public bool Matches(AesxHeader header)
+    {
+        ArgumentNullException.ThrowIfNull(header);
+        ThrowIfDisposed();
+        return header.SecretKind == Source.Kind && (Source.Kind != AesxSecretKind.Recipients
+            ? FileKeys.PassesKeyCheck(this, header)
+            : throw new InvalidOperationException("A header does not show its recipients. Try opening the file."));
+    }
+
     /// <summary>The length of the file that this secret writes for a plaintext of the given length.</summary>
     /// <param name="plaintextLength">In bytes.</param>
     /// <exception cref="ArgumentOutOfRangeException">The length is negative, or 4 PiB or more.</exception>
@@ -144,4 +151,19 @@ public sealed class AesxSecret : IDisposable
     }
 
     internal void ThrowIfDisposed() => ObjectDisposedException.ThrowIf(_disposed, this);
+
+    /// <summary>Drops the repeats among recipients or identities, and checks that one file can have those left.</summary>
+    private static T[] TakeDistinct<T>(IEnumerable<T> keys, Func<T, AesxRecipient> publicKeyOf, string parameter)
+        where T : class
+    {
+        ArgumentNullException.ThrowIfNull(keys, parameter);
+        T[] distinct =
+        [
+            .. keys.DistinctBy(key => publicKeyOf(key ?? throw new ArgumentException("A key is null.", parameter)))
+                .Take(AesxHeader.MostRecipients + 1),
+        ];
+        return distinct.Length is > 0 and <= AesxHeader.MostRecipients
+            ? distinct
+            : throw new ArgumentException($"A secret has from 1 to {AesxHeader.MostRecipients} {parameter}.", parameter);
+    }
 }

@@ -19,12 +19,11 @@ internal static class DecryptCommand
 
     public static Command Create()
     {
-        var command = new Command("decrypt", "Check and decrypt files.") { Files, CommonOptions.Output, OutputPlan.Folder };
-        command.Add(SecretFlags.Identity);
+        var command = new Command("decrypt", "Check and decrypt files.") { Files, CommonOptions.Output };
+        command.AddOptions(FolderOptions.OutputFolder, SecretFlags.Identity);
         SecretFlags.Current.AddTo(command);
-        command.AddOptions(
-            SecretFlags.Context, Offset, Length, CommonOptions.Recursive, CommonOptions.Force, OutputPlan.Update,
-            OutputPlan.Preserve, CommonOptions.Threads, CommonOptions.Quiet);
+        command.AddOptions(SecretFlags.Context, Offset, Length, CommonOptions.Recursive, Exclusions.Option);
+        command.AddOptions([CommonOptions.Force, .. FolderOptions.Others, CommonOptions.Threads, CommonOptions.Quiet]);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
     }
@@ -35,13 +34,13 @@ internal static class DecryptCommand
         bool isRange = offset is not null || length is not null;
         if (isRange)
         {
-            parsed.Forbid("is for whole files, not for a range", OutputPlan.Folder, OutputPlan.Update, OutputPlan.Preserve);
+            parsed.Forbid("is for whole files, not for a range", [FolderOptions.OutputFolder, .. FolderOptions.Others]);
         }
 
         FileSelection files = FileRun.Select(parsed, Files, wantsEncrypted: true);
         using var outputs = new OutputPlan(parsed, files, Content.Private, isRange ? RefuseToName : RemoveExtension);
         using var run = new FileRun(parsed, files, encrypts: false);
-        return outputs.ForEach("decrypted", (path, input) =>
+        return outputs.ForEach(run, form: null, (path, input) =>
         {
             run.Secret.RequireFit(run.ReadHeader(input), input);
             using Output output = outputs.Open(path, input);
@@ -57,16 +56,16 @@ internal static class DecryptCommand
                 AesxFile.Decrypt(secret, input.Stream, output.Stream, run.Threads, run.Progress.Begin(input, output));
             }
 
-            return OutputPlan.Finish(input, output);
+            return outputs.Finish(path, output);
         });
     }
 
-    // A part under the name of the whole would pass for it, or replace it.
+    // A range needs -o, so that a partial result never gets the full file's name.
     private static string RefuseToName(string path) => throw FileRun.NeedsOutput(path, "is decrypted only in part");
 
     private static string RemoveExtension(string path) =>
-        FileSelection.IsEncryptedName(path) && Path.GetFileName(path).Length > FileSelection.Extension.Length
-            ? Path.Join(path.StartsWith('-') ? "." : "", path[..^FileSelection.Extension.Length])
+        FileSelection.WithoutExtension(path) is { } plain
+            ? Path.Join(path.StartsWith('-') ? "." : "", plain)
             : throw FileRun.NeedsOutput(path, "is not named NAME.aesx");
 
     private static void CopyRange(DecryptingStream plaintext, long offset, long length, Stream output, ProgressBar progress)

@@ -22,12 +22,12 @@ internal static class EncryptCommand
 
     public static Command Create()
     {
-        var command = new Command("encrypt", "Encrypt files.") { Files, CommonOptions.Output, OutputPlan.Folder };
+        var command = new Command("encrypt", "Encrypt files.") { Files, CommonOptions.Output, FolderOptions.OutputFolder };
         command.Add(SecretFlags.Current.Recipients);
         SecretFlags.Current.AddTo(command);
         command.AddOptions(
-            SecretFlags.Context, Armor, Cipher, SecretFlags.KdfMemory, CommonOptions.Recursive, CommonOptions.Force,
-            OutputPlan.Update, OutputPlan.Preserve, CommonOptions.Threads, CommonOptions.Quiet);
+            SecretFlags.Context, Armor, Cipher, SecretFlags.KdfMemory, CommonOptions.Recursive, Exclusions.Option);
+        command.AddOptions([CommonOptions.Force, .. FolderOptions.Others, CommonOptions.Threads, CommonOptions.Quiet]);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
     }
@@ -55,7 +55,7 @@ internal static class EncryptCommand
         using var outputs = new OutputPlan(
             parsed, files, armored ? Content.CiphertextAsText : Content.Ciphertext, name => name + FileSelection.Extension);
         using var run = new FileRun(parsed, files, encrypts: true, cost);
-        return outputs.ForEach("encrypted", (path, input) =>
+        return outputs.ForEach(run, new FileForm(cipher, armored, cost), (path, input) =>
         {
             if (run.Secret.IsKeptIn(input))
             {
@@ -65,8 +65,8 @@ internal static class EncryptCommand
             using Output output = outputs.Open(path, input);
             AesxSecret secret = run.Secret.Get(input);
             Write(secret, input.Stream, output, cipher, armored, run.Threads, run.Progress.Begin(input, output));
-            EmptyInput.Guard(input, output, secret);
-            return OutputPlan.Finish(input, output);
+            EmptyInput.Guard(input, output);
+            return outputs.Finish(path, output);
         });
     }
 }

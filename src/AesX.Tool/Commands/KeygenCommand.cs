@@ -33,12 +33,7 @@ internal static class KeygenCommand
 
         string path = CommonOptions.Output.Get(parsed) ?? Output.Standard;
         bool force = parsed.Has(CommonOptions.Force);
-        using Output output = Output.Open(path, Content.Private, force, new HashSet<FileStatus>());
-        if (output.IsSharedFile)
-        {
-            Messages.Warning("Other users can read the file that this key goes to. With -o they cannot.");
-        }
-
+        using Output output = Output.Open(path, Content.Key, force, new HashSet<FileStatus>());
         if (parsed.Has(Pair))
         {
             WritePair(output, path, force);
@@ -50,7 +45,6 @@ internal static class KeygenCommand
         }
     }
 
-    // The identity is saved first: files for a public key whose identity was lost would open for nobody.
     private static void WritePair(Output secret, string path, bool force)
     {
         bool isFile = path != Output.Standard && !Paths.IsDevice(path) && FileStatus.TryOf(path)?.Kind is null or FileKind.Regular;
@@ -60,6 +54,14 @@ internal static class KeygenCommand
         if (published is not null)
         {
             identity.Recipient.WriteTo(published.Stream);
+        }
+
+        // Files for a public key whose identity is lost would open for nobody. So the old public key goes before its
+        // identity does, the new one comes last, and two runs take turns.
+        using IDisposable? turn = published is null ? null : FolderLock.TakeForNew(path);
+        if (published is not null && force && FileStatus.TryOf(path + ".pub")?.Kind == FileKind.Regular)
+        {
+            File.Delete(Paths.FollowLinks(path + ".pub"));
         }
 
         secret.Commit();

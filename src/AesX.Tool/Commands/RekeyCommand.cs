@@ -9,7 +9,8 @@ using AesX.Tool.Secrets;
 namespace AesX.Tool.Commands;
 
 /// <summary>One run of <c>aesx rekey</c>. Plaintext passes from the old secret to the new in memory only.</summary>
-internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost? cost, bool isSeveral)
+internal sealed class RekeyCommand(
+    FileRun run, FileSecret newSecret, RecipientRecords records, Argon2Cost? cost, FileSelection files)
 {
     private static readonly Argument<string[]> Files =
         CommonOptions.Files("Each is replaced, once the whole of it has proved intact.", required: true);
@@ -24,7 +25,8 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost
         command.Add(SecretFlags.New.Recipients);
         SecretFlags.New.AddTo(command);
         command.AddOptions(
-            SecretFlags.Context, SecretFlags.KdfMemory, CommonOptions.Recursive, CommonOptions.Threads, CommonOptions.Quiet);
+            SecretFlags.Context, SecretFlags.KdfMemory, CommonOptions.Recursive, Exclusions.Option, CommonOptions.Threads,
+            CommonOptions.Quiet);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
     }
@@ -40,7 +42,8 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost
         FileSelection files = FileRun.Select(parsed, Files, wantsEncrypted: true);
         using var run = new FileRun(parsed, files, encrypts: false);
         using var newSecret = new FileSecret(new SecretOptions(parsed, SecretFlags.New, files.Inputs), encrypts: true, cost);
-        return files.ForEach("rekeyed", new RekeyCommand(run, newSecret, cost, files.IsSeveral).Rekey, regularOnly: true);
+        using var records = new RecipientRecords();
+        return files.ForEach("rekeyed", new RekeyCommand(run, newSecret, records, cost, files).Rekey, regularOnly: true);
     }
 
     private FileResult Rekey(string path, Input input)
@@ -58,42 +61,98 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost
         AesxHeader header = run.ReadHeader(input);
         if (newSecret.CameFrom(input))
         {
-            return FileRun.PassOverSecret(input, isSeveral);
+            return FileRun.PassOverSecret(input, files.IsSeveral);
         }
 
-        if (isSeveral && run.Secret.CameFrom(input))
+        if (files.IsSeveral && run.Secret.CameFrom(input))
         {
             Messages.Warning($"Skipped {input.Name}, which holds the old secret.");
             return FileResult.Skipped;
         }
 
-        bool isUnderNew = false;
         if (!newSecret.Fits(header))
         {
             run.Secret.RequireFit(header, input);
+            return Replace(path, input, header, run.Secret.GetToOpen(input));
         }
-        else if (header.SecretKind == AesxSecretKind.Recipients)
+
+        if (header.SecretKind == AesxSecretKind.Recipients)
         {
-            if (CannotBeUnderOldSecret(header, input))
+            return RekeyBetweenPublicKeys(path, input, header);
+        }
+
+        if (!IsUnderNewSecret(header, input))
+        {
+            return Replace(path, input, header, run.Secret.Get(input));
+        }
+
+        if (cost is not null && cost.MemoryKiB != header.Cost!.MemoryKiB)
+        {
+            return Replace(path, input, header, newSecret.Get(input));
+        }
+
+        // All of it is checked, so that exit code 0 means that the old secret is no longer needed.
+        AesxFile.Decrypt(newSecret.Get(input), input.Stream, Stream.Null, run.Threads, run.Progress.Begin(input, output: null));
+        return SkipAsDone(input);
+    }
+
+    private static FileResult SkipAsDone(Input input)
+    {
+        Messages.Note($"Skipped {input.Name}, which is under the new secret already.");
+        return FileResult.Skipped;
+    }
+
+    /// <summary>For a file that is under public keys, as it would be after an interrupted run.</summary>
+    private FileResult RekeyBetweenPublicKeys(string path, Input input, AesxHeader header)
+    {
+        const string HowToCheck = "If an earlier run has rekeyed it, 'aesx verify' with a new identity shows that.";
+        if (RecordOf(path).Find(input.Handle) == newSecret.Fingerprint)
+        {
+            return SkipAsDone(input);
+        }
+
+        // With no old secret on the command line, --identity has most likely been forgotten.
+        if (run.Secret.IsAskedFor)
+        {
+            run.Secret.RequireFit(header, input);
+        }
+
+        if (!run.Secret.Fits(header))
+        {
+            throw ToolException.Io("rekey", input.Name,
+                $"It is under public keys that are not known to be the new ones, and changing them needs --identity. {HowToCheck}");
+        }
+
+        try
+        {
+            return Replace(path, input, header, run.Secret.Get(input));
+        }
+        catch (WrongSecretException exception)
+        {
+            throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: {exception.Message} {HowToCheck}");
+        }
+    }
+
+    /// <summary>For a file that is under the new kind of key or passphrase, as it would be after an interrupted run.</summary>
+    private bool IsUnderNewSecret(AesxHeader header, Input input)
+    {
+        bool mayBeUnderOld = run.Secret.Fits(header);
+        if (mayBeUnderOld && (run.Secret.IsStillUnknown || newSecret.IsStillUnknown))
+        {
+            // The old passphrase is checked before the new one is asked for. An interrupted run has left its first files
+            // under the new passphrase, so the last file is tried as well.
+            AesxHeader? last = files.Files[^1] is { Status.Kind: FileKind.Regular } file ? EncryptedInput.TryReadHeader(file.Path) : null;
+            AesxSecret old = run.Secret.GetToOpen(input, last);
+            if (newSecret.IsStillUnknown && !old.Matches(header) && (last is null || !old.Matches(last)))
             {
-                Messages.Warning($"Skipped {input.Name}, which is under public keys already. Only an identity can tell whose.");
-                return FileResult.Skipped;
+                throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: The old passphrase is wrong.");
             }
         }
-        else
-        {
-            isUnderNew = IsUnderNewSecret(header, input);
-        }
 
-        if (isUnderNew && (cost is null || cost == header.Cost))
-        {
-            // All of it is checked, so that exit code 0 means that the old secret is no longer needed.
-            AesxFile.Decrypt(newSecret.Get(input), input.Stream, Stream.Null, run.Threads, run.Progress.Begin(input, output: null));
-            Messages.Note($"Skipped {input.Name}, which is under the new secret already.");
-            return FileResult.Skipped;
-        }
-
-        return Replace(path, input, header, isUnderNew ? newSecret.Get(input) : run.Secret.GetToOpen(input));
+        bool isUnderNew = newSecret.Get(input).Matches(header);
+        return isUnderNew || mayBeUnderOld
+            ? isUnderNew
+            : throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: Neither the old secret nor the new one opens it.");
     }
 
     private FileResult Replace(string path, Input input, AesxHeader header, AesxSecret opener)
@@ -105,56 +164,27 @@ internal sealed class RekeyCommand(FileRun run, FileSecret newSecret, Argon2Cost
                 "It has other text around its armor, which would be lost. Put the block in a file of its own");
         }
 
-        using DecryptingStream plaintext = Open(input, opener);
+        using DecryptingStream plaintext = AesxFile.OpenDecrypting(opener, input.Stream, leaveOpen: true);
         using Output output = Output.Replace(path, input, keepsTimes: true);
         EncryptCommand.Write(
-            newSecret.Get(input), plaintext, output, header.Cipher, input.IsArmored, run.Threads,
-            run.Progress.Begin(input, output));
+            GetNewSecret(header), plaintext, output, header.Cipher, input.IsArmored, run.Threads, run.Progress.Begin(input, output));
+
+        // A record is begun only in a folder that the user named, and not beside every single file.
+        if (newSecret.Fingerprint is { } fingerprint && (files.Find(path).Root is not null || RecordOf(path).Exists))
+        {
+            RecordOf(path).Add(output.Pending!.Handle, fingerprint);
+        }
+
         _replaced.Add(input.Status);
         return new FileResult(output.Finish());
     }
 
-    /// <summary>For a file that is under public keys, as it would be after an interrupted run.</summary>
-    private bool CannotBeUnderOldSecret(AesxHeader header, Input input)
-    {
-        // With no old secret on the command line, --identity has most likely been forgotten.
-        if (run.Secret.IsAskedFor)
-        {
-            run.Secret.RequireFit(header, input);
-        }
+    /// <summary>A new passphrase costs at least as much to guess as the old one did, unless --kdf-memory asks for less.</summary>
+    private AesxSecret GetNewSecret(AesxHeader header) => newSecret.Kind == AesxSecretKind.Passphrase && header.Cost is { } old
+        ? newSecret.GetWithCost(new Argon2Cost(
+            cost?.MemoryKiB ?? Math.Max(old.MemoryKiB, Argon2Cost.Default.MemoryKiB),
+            Math.Max(old.Passes, Argon2Cost.Default.Passes)))
+        : newSecret.Get();
 
-        return !run.Secret.Fits(header);
-    }
-
-    /// <summary>For a file that is under the new kind of key or passphrase, as it would be after an interrupted run.</summary>
-    private bool IsUnderNewSecret(AesxHeader header, Input input)
-    {
-        bool mayBeUnderOld = run.Secret.Fits(header);
-        if (mayBeUnderOld)
-        {
-            // The old passphrase is asked for before the new one.
-            run.Secret.Get(input);
-        }
-
-        bool isUnderNew = EncryptedInput.IsUnder(newSecret.Get(input), input);
-        return isUnderNew || mayBeUnderOld
-            ? isUnderNew
-            : throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: Neither the old secret nor the new one opens it.");
-    }
-
-    private DecryptingStream Open(Input input, AesxSecret opener)
-    {
-        try
-        {
-            return AesxFile.OpenDecrypting(opener, input.Stream, leaveOpen: true);
-        }
-        catch (WrongSecretException exception)
-            when (run.Secret.Kind == AesxSecretKind.Recipients && newSecret.Kind == AesxSecretKind.Recipients)
-        {
-            // Skipping it would hide a wrong identity, whose owner might then throw the right one away.
-            throw new ToolException(ExitCode.WrongSecret,
-                $"{input.Name}: {exception.Message} " +
-                "If an earlier run has rekeyed it, 'aesx verify' with a new identity shows that.");
-        }
-    }
+    private RecipientRecord RecordOf(string path) => records.For(files.Find(path).Root, path);
 }

@@ -15,7 +15,8 @@ internal static class VerifyCommand
     {
         var command = new Command("verify", "Check that files would decrypt, and write nothing.") { Files, SecretFlags.Identity };
         SecretFlags.Current.AddTo(command);
-        command.AddOptions(SecretFlags.Context, CommonOptions.Recursive, CommonOptions.Threads, CommonOptions.Quiet);
+        command.AddOptions(
+            SecretFlags.Context, CommonOptions.Recursive, Exclusions.Option, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)Run(parsed));
         return command;
     }

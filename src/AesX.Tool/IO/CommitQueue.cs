@@ -22,6 +22,9 @@ internal sealed class CommitQueue(Action<Exception> fail) : IDisposable
     /// <summary>Two groups are open at a time, and the runtime needs descriptors too.</summary>
     private static int GroupSize { get; } = (int)Math.Clamp((HostSystem.Current.MostOpenFiles - 128) / 4, 1, LargestGroup);
 
+    /// <summary>Whether any file is waiting for its name.</summary>
+    public bool HoldsFiles => _written.Count > 0 || _flushing?.Files.Length > 0;
+
     /// <summary>Takes the file over.</summary>
     public void Add(PendingFile file)
     {

@@ -33,10 +33,32 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
     /// <summary>On Unix: when it was last written to, or its links, owner or permissions changed.</summary>
     public FileTime Changed { get; init; }
 
+    /// <summary>When the file was made. It is known only on Linux, and not on every file system there.</summary>
+    public FileTime? Created { get; init; }
+
+    /// <summary>Whether it is a pipe or a socket.</summary>
+    public bool IsPipe { get; init; }
+
     /// <summary>How many names it has.</summary>
     public uint Links { get; init; }
 
     public UnixFileMode Mode { get; init; }
+
+    /// <summary>The nine permission bits.</summary>
+    public UnixFileMode Permissions => Mode & (UnixFileMode)0b111_111_111;
+
+    /// <summary>
+    /// The bits for a copy that belongs to another group. All but the owner get only what both this file's group and
+    /// the other users have, so that the copy lets nobody new in.
+    /// </summary>
+    public UnixFileMode PermissionsUnderAnotherGroup
+    {
+        get
+        {
+            int mode = (int)Mode, common = mode & (mode >> 3) & 0b111;
+            return (UnixFileMode)((mode & 0b111_000_000) | (common << 3) | common);
+        }
+    }
 
     public (uint User, uint Group) Owner { get; init; }
 
@@ -66,7 +88,19 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
     /// <summary>As far as its size and time tell.</summary>
     public bool HasSameContent(FileStatus earlier) => Length == earlier.Length && Modified == earlier.Modified;
 
-    public bool IsOlderThan(FileStatus other) => Modified.IsBefore(other.Modified);
+    /// <summary>
+    /// A file system's clock moves in ticks, so a second write in the tick of the first leaves the time as it was.
+    /// This waits until that tick is over. From then on, every write shows in the file's time.
+    /// </summary>
+    public void WaitUntilWritesShow()
+    {
+        // FAT's tick is two seconds. The finer file systems follow the kernel's clock, whose tick is at most 16 ms.
+        double tick = Modified.Nanoseconds == 0 && Changed.Nanoseconds == 0 ? 2.02 : 0.02;
+        if (Kind == FileKind.Regular && Modified.SecondsAgo is var age && Math.Abs(age) < tick)
+        {
+            Thread.Sleep(TimeSpan.FromSeconds(tick - age));
+        }
+    }
 
     public bool Equals(FileStatus? other) => other is not null && Device == other.Device && Inode == other.Inode;
 

@@ -12,6 +12,9 @@ internal readonly record struct FileTime(long Seconds, long Nanoseconds)
         return new(seconds, ticks * TimeSpan.NanosecondsPerTick);
     }
 
+    /// <summary>Negative for a time in the future.</summary>
+    public double SecondsAgo => (DateTime.UtcNow - DateTime.UnixEpoch).TotalSeconds - Seconds - (Nanoseconds / 1e9);
+
     public bool IsBefore(FileTime other) => Seconds == other.Seconds ? Nanoseconds < other.Nanoseconds : Seconds < other.Seconds;
 
     /// <summary>Whether it is the other time as a coarser file system keeps it: NTFS in 100 ns, or exFAT in 10 ms.</summary>

@@ -10,6 +10,9 @@ namespace AesX.Tool.IO;
 internal static class FolderLock
 {
     /// <summary>Waits for the lock, which lasts until the handle is disposed.</summary>
-    public static SafeFileHandle? Take(string file) =>
-        FileStatus.TryOf(file) is null ? null : HostSystem.Current.LockFolder(Path.GetDirectoryName(Paths.FollowLinks(file))!);
+    public static SafeFileHandle? Take(string file) => FileStatus.TryOf(file) is null ? null : TakeForNew(file);
+
+    /// <summary>The same for a file that may not exist yet, in a folder that does.</summary>
+    public static SafeFileHandle? TakeForNew(string file) =>
+        HostSystem.Current.LockFolder(Path.GetDirectoryName(Paths.FollowLinks(file))!);
 }

@@ -34,8 +34,8 @@ internal sealed class Input : IDisposable
     /// <summary>From when it was opened.</summary>
     public FileStatus Status { get; }
 
-    /// <summary>After reading: whether another program wrote to the file meanwhile.</summary>
-    public bool HasChanged => _file is WatchedFile { HasChanged: true };
+    /// <summary>Whether another program has written to the file since it was opened.</summary>
+    public bool HasChanged => _file is WatchedFile && !FileStatus.Of(Handle).HasSameContent(Status);
 
     /// <summary>After reading: whether it is standard input, a pipe or a device, and nothing came from it.</summary>
     public bool WasEmptyPipe =>

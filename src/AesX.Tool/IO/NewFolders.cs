@@ -10,26 +10,17 @@ internal static class NewFolders
 {
     private static List<string>? s_unflushedParents;
 
+    /// <summary>Makes only the last folder of the path. A missing parent is most often a disk that is not mounted.</summary>
     /// <exception cref="IOException">The message is the bare cause.</exception>
     public static void Create(string path, bool ownerOnly)
     {
-        if (path.Length == 0)
-        {
-            return;
-        }
-
         switch (FileStatus.Of(path)?.Kind)
         {
             case null:
-                // "a/b/" and "a/b/." are made by making "a/b".
-                Create(Path.GetDirectoryName(path) ?? "", ownerOnly);
-                if (Path.GetFileName(path) is not ("" or "." or ".."))
-                {
-                    string folder = Paths.Resolve(path);
-                    CreateOne(folder, ownerOnly);
-                    (s_unflushedParents ??= []).Add(Path.GetDirectoryName(folder)!);
-                }
-
+                string folder = Paths.Resolve(Path.TrimEndingDirectorySeparator(path));
+                string parent = Path.GetDirectoryName(folder) ?? folder;
+                CreateOne(Directory.Exists(parent) ? folder : throw new DirectoryNotFoundException(), ownerOnly);
+                (s_unflushedParents ??= []).Add(parent);
                 break;
             case not FileKind.Directory:
                 throw new IOException("Not a directory");

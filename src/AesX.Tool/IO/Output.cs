@@ -10,8 +10,11 @@ internal enum Content
     Ciphertext,
     CiphertextAsText,
 
-    /// <summary>Plaintext or a key: for the owner alone.</summary>
+    /// <summary>Plaintext, which is for the owner alone. A file that the shell has opened stays as the shell made it.</summary>
     Private,
+
+    /// <summary>A key, which is for the owner alone even in a file that the shell has opened.</summary>
+    Key,
 
     /// <summary>
     /// Plaintext that is checked only at its end. It is private too, and needs an output that can be withheld.
@@ -30,19 +33,22 @@ internal sealed class Output : IDisposable
     private const string Discard = "/dev/null";
 
     private readonly HandleStream _file;
-    private readonly PendingFile? _pending;
     private bool _isHandedOver;
 
     private Output(string name, SafeFileHandle handle, Content content, PendingFile? pending = null)
     {
         Name = name;
-        _pending = pending;
+        Pending = pending;
+        HasWrittenDirectly |= pending is null;
         Stream = _file = new HandleStream(handle, name);
         if (HandleStream.IsTerminal(handle))
         {
             Stream = content == Content.Ciphertext ? throw TerminalGuard.Refusal() : new TerminalGuard(_file);
         }
     }
+
+    /// <summary>Whether the run has opened an output such as a pipe, from which nothing can be taken back.</summary>
+    public static bool HasWrittenDirectly { get; private set; }
 
     /// <summary>As messages show it.</summary>
     public string Name { get; }
@@ -52,18 +58,18 @@ internal sealed class Output : IDisposable
     /// <summary>The path of the file that it will replace, unless there is none or that is empty.</summary>
     public string? Replaces { get; private init; }
 
-    public bool IsTerminal => Stream is TerminalGuard;
+    /// <summary>Null unless it is a regular file that will be named later.</summary>
+    public PendingFile? Pending { get; }
 
-    /// <summary>Whether the shell has opened a file for it that others may read.</summary>
-    public bool IsSharedFile => FileStatus.Of(_file.Handle).OthersCanRead;
+    public bool IsTerminal => Stream is TerminalGuard;
 
     /// <param name="path">A file, or <see cref="Standard"/>.</param>
     /// <param name="content">What will be written.</param>
     /// <param name="force">Whether an existing file may be replaced.</param>
     /// <param name="inputs">Files that must stay as they are, even so.</param>
-    /// <param name="preserved">The file whose modification time and permission bits it gets, if both are regular.</param>
+    /// <param name="metadata">The times or permissions that it gets, if it is a regular file.</param>
     public static Output Open(
-        string path, Content content, bool force, IReadOnlySet<FileStatus> inputs, Input? preserved = null)
+        string path, Content content, bool force, IReadOnlySet<FileStatus> inputs, FileMetadata? metadata = null)
     {
         string name = path == Standard ? "standard output" : Messages.Quote(path);
         try
@@ -74,6 +80,11 @@ internal sealed class Output : IDisposable
                 RequireVerified(content);
                 SafeFileHandle inherited = StandardStreams.Borrow(descriptor);
                 RequireApart(FileStatus.Of(inherited), inputs, name);
+                if (content == Content.Key)
+                {
+                    MakePrivate(inherited);
+                }
+
                 return new Output(name, inherited, content);
             }
 
@@ -92,9 +103,7 @@ internal sealed class Output : IDisposable
                         File.OpenHandle(Paths.Resolve(path), FileMode.Open, FileAccess.Write, FileShare.ReadWrite);
                     return new Output(name, device, content);
                 default:
-                    bool isPrivate = content is Content.Private or Content.Unverified;
-                    FileMetadata? metadata =
-                        preserved?.Status.Kind == FileKind.Regular ? HostSystem.Current.MetadataToCopy(preserved) : null;
+                    bool isPrivate = content is Content.Private or Content.Key or Content.Unverified;
                     var pending = new PendingFile(target, name, isPrivate, replaces: force, metadata);
                     return new Output(name, pending.Handle, content, pending) { Replaces = existing?.Length > 0 ? target : null };
             }
@@ -124,7 +133,7 @@ internal sealed class Output : IDisposable
             FileMetadata metadata = HostSystem.Current.MetadataToKeep(input, target, keepsTimes);
             var pending = new PendingFile(target, input.Name, isPrivate: true, replaces: true, metadata)
             {
-                BeforeReplacing = replaced => RequireUnchanged(replaced, input.Status, input.Name),
+                Predecessor = input.Status,
             };
             return new Output(input.Name, pending.Handle, Content.Ciphertext, pending);
         }
@@ -134,7 +143,7 @@ internal sealed class Output : IDisposable
         }
     }
 
-    /// <summary>Makes the folders of a path that are missing. They reach the disk with the next committed file.</summary>
+    /// <summary>Makes a folder if it is missing. It reaches the disk with the next committed file.</summary>
     public static void CreateFolder(string path, bool ownerOnly)
     {
         try
@@ -151,9 +160,9 @@ internal sealed class Output : IDisposable
     public PendingFile? Finish()
     {
         (Stream as TerminalGuard)?.Finish();
-        _pending?.Length = _file.BytesWritten;
-        _isHandedOver = _pending is not null;
-        return _pending;
+        Pending?.Length = _file.BytesWritten;
+        _isHandedOver = Pending is not null;
+        return Pending;
     }
 
     /// <summary>Ends the writing of a run's only output, and gives a regular file its name.</summary>
@@ -172,17 +181,17 @@ internal sealed class Output : IDisposable
         if (!_isHandedOver)
         {
             _file.Dispose();
-            _pending?.Dispose();
+            Pending?.Dispose();
         }
     }
 
-    private static void RequireUnchanged(string path, FileStatus before, string name)
+    // Nothing has been written yet, so whoever could read the file so far has seen no key.
+    private static void MakePrivate(SafeFileHandle file)
     {
-        if (FileStatus.Of(path) is not { Links: <= 1 } now || now != before || !now.HasSameContent(before) ||
-            now.Changed != before.Changed)
+        if (FileStatus.Of(file).OthersCanRead &&
+            !HostSystem.Current.TrySetMode(file, UnixFileMode.UserRead | UnixFileMode.UserWrite))
         {
-            throw ToolException.Io(
-                "replace", name, "Another program changed it meanwhile. Try again when nothing writes to it");
+            throw new IOException("Other users can read it, and that cannot be changed. Write the key to a new file");
         }
     }
 

@@ -1,3 +1,4 @@
+using AesX.Tool.Reporting;
 using AesX.Tool.Systems;
 using Microsoft.Win32.SafeHandles;
 
@@ -46,8 +47,8 @@ internal sealed class PendingFile : IDisposable
     /// <summary>What has been written to it.</summary>
     public long Length { get; set; }
 
-    /// <summary>Gets the path just before a file there is replaced, and throws to keep that file.</summary>
-    public Action<string>? BeforeReplacing { get; init; }
+    /// <summary>The only file that it may replace, as that file was when it was read. Null if it may replace any.</summary>
+    public FileStatus? Predecessor { get; init; }
 
     /// <summary>Several files may be flushed at once, on any threads.</summary>
     public void Flush()
@@ -60,7 +61,7 @@ internal sealed class PendingFile : IDisposable
     public void TakeName()
     {
         // A link cannot replace, so that takes a temporary name and a rename.
-        if (_temporary is null && (BeforeReplacing is not null || !TryLink(_path)))
+        if (_temporary is null && (Predecessor is not null || !TryLink(_path)))
         {
             TakeTemporaryName(TryLink);
             if (_temporary is null)
@@ -129,10 +130,36 @@ internal sealed class PendingFile : IDisposable
             throw new IOException(AlreadyExists);
         }
 
-        BeforeReplacing?.Invoke(_path);
-        File.Move(_temporary!, _path, _replaces);
-        _temporary = null;
+        // The exchange itself moves the time of the last status change, so only the first check can look at that time.
+        if (Predecessor is not null && !(IsPredecessor(_path) && FileStatus.Of(_path)?.Changed == Predecessor.Changed))
+        {
+            throw ChangedMeanwhile();
+        }
+
+        if (Predecessor is null || !HostSystem.Current.TryExchange(_temporary!, _path))
+        {
+            File.Move(_temporary!, _path, _replaces);
+            _temporary = null;
+        }
+        else if (IsPredecessor(_temporary!))
+        {
+            DeleteTemporary();
+        }
+        else
+        {
+            // Another program wrote the file just after the check above. Its file goes back, and must never be deleted.
+            string theirs = _temporary!;
+            _temporary = null;
+            File.Move(theirs, _path, overwrite: true);
+            throw ChangedMeanwhile();
+        }
     }
+
+    private bool IsPredecessor(string path) =>
+        FileStatus.Of(path) is { Links: <= 1 } now && now == Predecessor && now.HasSameContent(Predecessor);
+
+    private ToolException ChangedMeanwhile() =>
+        ToolException.Io("replace", Name, "Another program changed it meanwhile. Try again when nothing writes to it");
 
     /// <summary>
     /// False if the name is taken and may be replaced, or if links are refused. A real fault shows again in the copy.

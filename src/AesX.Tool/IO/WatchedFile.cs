@@ -4,15 +4,12 @@ using Microsoft.Win32.SafeHandles;
 namespace AesX.Tool.IO;
 
 /// <summary>
-/// Reads a regular file, and fails at its end if it was cut meanwhile. Failing there, and not afterwards, keeps a
-/// pipe's reader from getting an authentic file of only a part.
+/// Reads a regular file, and fails at its end if it was written to meanwhile. Failing there, and not afterwards, keeps a
+/// pipe's reader from getting an authentic file that mixes old and new parts.
 /// </summary>
 internal sealed class WatchedFile(SafeFileHandle handle, FileStatus before, string name) : Stream
 {
     private readonly FileStream _file = new(handle, FileAccess.Read, bufferSize: 0);
-
-    /// <summary>Whether it had been written to by the time that its end was read.</summary>
-    public bool HasChanged { get; private set; }
 
     /// <summary>Whether any read has returned data.</summary>
     public bool HasRead { get; private set; }
@@ -35,9 +32,11 @@ internal sealed class WatchedFile(SafeFileHandle handle, FileStatus before, stri
         {
             int read = _file.Read(buffer);
             HasRead |= read > 0;
-            if (read == 0 && !buffer.IsEmpty)
+
+            // A file that keeps growing may never show its end.
+            if ((read == 0 && !buffer.IsEmpty) || (CanSeek && Position > before.Length))
             {
-                CheckEnd();
+                RequireUnchanged();
             }
 
             return read;
@@ -64,14 +63,13 @@ internal sealed class WatchedFile(SafeFileHandle handle, FileStatus before, stri
         base.Dispose(disposing);
     }
 
-    // An early end alone proves nothing, because files in /proc and /sys misstate their size.
-    private void CheckEnd()
+    // An early or late end alone proves nothing, because files in /proc and /sys misstate their size.
+    private void RequireUnchanged()
     {
-        FileStatus now = FileStatus.Of(handle);
-        HasChanged = !now.HasSameContent(before);
-        if (HasChanged && (now.Length < before.Length || (CanSeek && Position < before.Length)))
+        if (!FileStatus.Of(handle).HasSameContent(before))
         {
-            throw new IOException($"It shrank while it was read, from {before.Length} bytes. Try again when nothing writes to it");
+            throw new ToolException(
+                ExitCode.Failure, $"Cannot read {name}: It changed while it was read. Try again when nothing writes to it.");
         }
     }
 }

@@ -13,23 +13,23 @@ internal sealed record Choice(string Name, object Value);
 internal sealed class ChoiceOption : Option<string>
 {
     private readonly Choice[] _choices;
-    private readonly string _defaultName;
+    private readonly string? _defaultName;
 
-    public ChoiceOption(string name, string description, string defaultName, params Choice[] choices)
+    public ChoiceOption(string name, string description, string? defaultName, params Choice[] choices)
         : base(name)
     {
         (_choices, _defaultName) = (choices, defaultName);
         Names = Array.ConvertAll(choices, choice => choice.Name);
         HelpName = string.Join('|', Names);
-        Description = $"{description} [default: {defaultName}]";
+        Description = defaultName is null ? description : $"{description} [default: {defaultName}]";
     }
 
     public string[] Names { get; }
 
-    /// <summary>The value of the name that was given, or of the default.</summary>
+    /// <summary>The value of the name that was given, or of the default. An option with no default must have been given.</summary>
     public object Get(ParseResult parsed)
     {
-        string text = parsed.GetValue(this) ?? _defaultName;
+        string? text = parsed.GetValue(this) ?? _defaultName;
         return Array.Find(_choices, choice => choice.Name.Equals(text, StringComparison.OrdinalIgnoreCase))?.Value ??
             throw ToolException.Usage($"{Name} takes {string.Join(" or ", Names)}, not '{text}'.");
     }

@@ -1,4 +1,3 @@
-using AesX.Files;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
@@ -11,68 +10,24 @@ namespace AesX.Tool.Planning;
 internal static class EmptyInput
 {
     /// <summary>Call it when the input has been read, and before the output is finished.</summary>
-    /// <param name="input">What was read.</param>
-    /// <param name="output">What it is about to replace.</param>
-    /// <param name="secret">The run's secret, if that is one for .aesx files.</param>
-    public static void Guard(Input input, Output output, AesxSecret? secret)
+    public static void Guard(Input input, Output output)
     {
-        if (!input.WasEmptyPipe || output.Replaces is not { } path)
-        {
-            return;
-        }
-
-        using Input? old = TryOpen(path);
-        bool isEncrypted = old is null ? FileSelection.IsEncryptedName(path) : EncryptedInput.Recognize(old);
-        if (isEncrypted && old is not null && HoldsNothing(old))
-        {
-            return;
-        }
-
-        if (isEncrypted && (old is null || secret is null || !Opens(secret, old)))
+        if (input.WasEmptyPipe && output.Replaces is { } path && !IsEncryptedAndEmpty(path))
         {
             throw ToolException.Io("write", output.Name,
-                $"Nothing came from {input.Name}, and this secret does not open the file that is there, so that is kept. " +
-                "To change a file's secret, use 'aesx rekey'");
-        }
-
-        Messages.Warning($"Nothing came from {input.Name}, so {output.Name} loses its content.");
-    }
-
-    // A file may be replaced without the right to read it.
-    private static Input? TryOpen(string path)
-    {
-        try
-        {
-            return Input.Open(path);
-        }
-        catch (ToolException)
-        {
-            return null;
+                $"Nothing came from {input.Name}, so the file that is there is kept. Has the program before the pipe failed? " +
+                "If the input is meant to be empty, delete the file first");
         }
     }
 
-    private static bool HoldsNothing(Input file)
-    {
-        const int LongestEmptyFile = 128 * 1024;
-        try
-        {
-            byte[] start = file.Peek(LongestEmptyFile);
-            return AesxHeader.Parse(start).GetPlaintextLength(start.Length) == 0;
-        }
-        catch (Exception exception) when (exception is AesxFileException or ArgumentOutOfRangeException)
-        {
-            return false;
-        }
-    }
-
-    private static bool Opens(AesxSecret secret, Input file)
+    private static bool IsEncryptedAndEmpty(string path)
     {
         try
         {
-            AesxFile.OpenDecrypting(secret, file.Stream, leaveOpen: true).Dispose();
-            return true;
+            using Input file = Input.Open(path);
+            return EncryptedInput.MeasurePlaintext(file, EncryptedInput.ReadHeader(file)) == 0;
         }
-        catch (AesxFileException)
+        catch (Exception exception) when (EncryptedInput.IsUnreadable(exception))
         {
             return false;
         }

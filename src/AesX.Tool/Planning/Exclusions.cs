@@ -30,6 +30,8 @@ internal sealed class Exclusions
         Arity = ArgumentArity.OneOrMore,
     };
 
+    public bool IsEmpty => _patterns is null;
+
     /// <summary>The caller does not enter a folder that is excluded.</summary>
     /// <param name="relativePath">The path below the folder that the user named, with '/' between its parts.</param>
     /// <param name="isFolder">Whether it is a folder. A pattern that ends in a slash matches only folders.</param>

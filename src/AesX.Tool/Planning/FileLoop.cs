@@ -16,11 +16,14 @@ internal readonly record struct FileResult(PendingFile? Output = null, bool IsSk
 /// <summary>Works through a run's files. One failure does not stop the others, and the highest code wins.</summary>
 internal static class FileLoop
 {
+    /// <summary>How often a file that keeps changing is read, and the pause before each new try.</summary>
+    private const int Tries = 3, PauseMilliseconds = 100;
+
     /// <param name="files">The inputs.</param>
     /// <param name="done">The verb for the totals, or null for none.</param>
     /// <param name="work">Takes a file's path and the open file.</param>
     /// <param name="regularOnly">Whether to refuse a pipe or a device, without waiting for it to open.</param>
-    /// <param name="finish">Runs at the end if nothing has failed.</param>
+    /// <param name="finish">Runs last, if nothing has failed.</param>
     public static ExitCode ForEach(
         this FileSelection files, string? done, Func<string, Input, FileResult> work, bool regularOnly = false,
         Action? finish = null)
@@ -39,7 +42,7 @@ internal static class FileLoop
             Fail(exception);
         });
         files.Unreadable.ForEach(failure => Fail(failure));
-        foreach ((string path, FileStatus? status, _) in files.Files)
+        foreach ((string path, FileStatus? status, _, _) in files.Files)
         {
             long? length = status?.Length;
 
@@ -53,7 +56,7 @@ internal static class FileLoop
             {
                 FileResult result = regularOnly && length is null && FileStatus.TryOf(path) is not null
                     ? throw new IOException("It is not a regular file.")
-                    : Run(path, work);
+                    : RunWithRetries(path, work, outputs);
                 succeeded += result.IsSkipped ? 0 : 1;
                 if (result.Output is { } output)
                 {
@@ -72,29 +75,41 @@ internal static class FileLoop
         }
 
         outputs.Commit();
-        if (failed == 0)
-        {
-            finish?.Invoke();
-        }
-
         if (done is not null && (files.IsSeveral || files.UpToDate > 0))
         {
             Messages.Note($"{succeeded} {done}, {(files.UpToDate > 0 ? $"{files.UpToDate} up to date, " : "")}{failed} failed");
         }
 
+        if (failed == 0)
+        {
+            finish?.Invoke();
+        }
+
         return worst;
     }
 
-    // The input is closed before its output is named, because Windows cannot replace a file that is open.
-    private static FileResult Run(string path, Func<string, Input, FileResult> work)
+    private static FileResult RunWithRetries(string path, Func<string, Input, FileResult> work, CommitQueue outputs)
     {
-        using Input input = Input.Open(path);
-        FileResult result = work(path, input);
-        if (input.HasChanged)
+        for (int tries = 1; ; tries++)
         {
-            Messages.Warning($"{input.Name} changed while it was read, so old and new parts may be mixed.");
+            // The input is closed before its output is named, because Windows cannot replace a file that is open.
+            using Input input = Input.Open(path);
+            bool MayRetry(Exception failure) => tries < Tries && path != Input.Standard &&
+                input.Status.Kind == FileKind.Regular && !Output.HasWrittenDirectly && !Failures.EndsRun(failure);
+            try
+            {
+                input.Status.WaitUntilWritesShow();
+                return work(path, input);
+            }
+            catch (Exception failure) when (MayRetry(failure) && input.HasChanged)
+            {
+                Thread.Sleep(PauseMilliseconds);
+            }
+            catch (ToolException failure) when (MayRetry(failure) && failure.Code == ExitCode.Failure && outputs.HoldsFiles)
+            {
+                // The disk may be full. Naming the outputs that wait frees the room of the files that they replace.
+                outputs.Commit();
+            }
         }
-
-        return result;
     }
 }

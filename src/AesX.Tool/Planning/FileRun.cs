@@ -10,6 +10,8 @@ namespace AesX.Tool.Planning;
 /// <summary>What encrypt, decrypt, verify and rekey take from their command lines alike.</summary>
 internal sealed class FileRun : IDisposable
 {
+    private readonly FileSelection _files;
+
     /// <param name="parsed">The command line.</param>
     /// <param name="files">What is left to do.</param>
     /// <param name="encrypts">Whether the secret is for new files.</param>
@@ -18,20 +20,36 @@ internal sealed class FileRun : IDisposable
     {
         Threads = parsed.GetThreads();
         Secret = new FileSecret(new SecretOptions(parsed, SecretFlags.Current, files.Inputs), encrypts, cost);
-        Progress = new ProgressBar(files.TotalLength);
+        _files = files;
     }
 
     public FileSecret Secret { get; }
 
-    public ProgressBar Progress { get; }
+    /// <summary>Made at its first use, by when --update has taken out the files that need no work.</summary>
+    public ProgressBar Progress => field ??= new ProgressBar(_files.TotalLength);
 
     public int Threads { get; }
 
     /// <param name="parsed">The command line.</param>
     /// <param name="files">The command's files and directories.</param>
-    /// <param name="wantsEncrypted">Whether going through directories takes the .aesx files or all the others.</param>
-    public static FileSelection Select(ParseResult parsed, Argument<string[]> files, bool wantsEncrypted) =>
-        new(parsed.GetValue(files) ?? [], parsed.Has(CommonOptions.Recursive), wantsEncrypted, parsed.GetThreads());
+    /// <param name="wantsEncrypted">Whether the command reads .aesx files.</param>
+    public static FileSelection Select(ParseResult parsed, Argument<string[]> files, bool wantsEncrypted)
+    {
+        FolderWalk? walk = null;
+        if (parsed.Has(CommonOptions.Recursive))
+        {
+            bool isMirror = parsed.Has(FolderOptions.OutputFolder);
+            walk = new FolderWalk(
+                wantsEncrypted ? WantedFiles.Encrypted : isMirror ? WantedFiles.All : WantedFiles.Plain, new Exclusions(parsed),
+                refusesLinks: isMirror && !parsed.Has(FolderOptions.SkipLinks), parsed.GetThreads());
+        }
+        else
+        {
+            parsed.Forbid("needs a folder, and -r to go through it", Exclusions.Option, FolderOptions.SkipLinks);
+        }
+
+        return new FileSelection(parsed.GetValue(files) ?? [], walk, offersWalk: true);
+    }
 
     public static ToolException NeedsOutput(string input, string reason) =>
         ToolException.Usage($"{Input.NameOf(input)} {reason}, so name the output with -o.");

@@ -1,4 +1,3 @@
-using System.IO.Enumeration;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
 
@@ -7,27 +6,27 @@ namespace AesX.Tool.Planning;
 /// <summary>One input. It is a class because a list of structs would be compiled at every start.</summary>
 /// <param name="Path">As the user gave it, or as it was found.</param>
 /// <param name="Status">From when it was listed. Null if it was missing.</param>
-/// <param name="Folder">Where it lies below the directory that the user gave.</param>
-internal sealed record SelectedFile(string Path, FileStatus? Status, string Folder);
+/// <param name="Root">The folder on the command line in which it was found. Null if the file itself was named.</param>
+/// <param name="Folder">The path of its own folder below that root.</param>
+internal sealed record SelectedFile(string Path, FileStatus? Status, string? Root = null, string Folder = "");
+
+/// <summary>A folder on the command line, and whether any input was found in it.</summary>
+internal sealed record NamedFolder(string Path, bool HasInputs);
 
 /// <summary>The files of one run. All are listed before any is written, so a run never meets its own outputs.</summary>
 internal sealed class FileSelection
 {
     public const string Extension = ".aesx";
 
-    private readonly HashSet<string> _seen = new(StringComparer.Ordinal);
-    private readonly bool _wantsEncrypted;
-    private readonly int _threads;
-    private string? _skippedByName;
+    private readonly Dictionary<string, SelectedFile> _byPath = new(StringComparer.Ordinal);
 
-    /// <param name="arguments">Files and, if recursive, directories. None means standard input.</param>
-    /// <param name="recursive">Whether to go through directories, or null for a command that cannot.</param>
-    /// <param name="wantsEncrypted">Whether going through them takes the .aesx files or all the others.</param>
-    /// <param name="threads">The most to use for going through them, or 0 for all processors.</param>
-    public FileSelection(string[] arguments, bool? recursive = null, bool wantsEncrypted = false, int threads = 1)
+    /// <param name="arguments">Files, and folders if there is a walk. None means standard input.</param>
+    /// <param name="walk">Goes through the folders. Null without -r.</param>
+    /// <param name="offersWalk">Whether the command has -r, so that a message may advise it.</param>
+    public FileSelection(string[] arguments, FolderWalk? walk = null, bool offersWalk = false)
     {
-        (_wantsEncrypted, _threads) = (wantsEncrypted, threads);
-        if (recursive == true && arguments.Length == 0)
+        Walk = walk;
+        if (walk is not null && arguments.Length == 0)
         {
             throw ToolException.Usage("-r needs a directory; '.' is the current one.");
         }
@@ -37,27 +36,31 @@ internal sealed class FileSelection
         {
             FileStatus? status =
                 argument.Length > 0 ? FileStatus.TryOf(argument) : throw ToolException.Usage("A file's name is empty.");
-            if (recursive == true && argument != Input.Standard && status is not null)
+            if (walk is not null && argument != Input.Standard && status is not null)
             {
-                Visit(argument, folder: null);
+                walk.Add(argument, this);
             }
-            else if (recursive == false && argument != Input.Standard && status?.Kind == FileKind.Directory)
+            else if (offersWalk && argument != Input.Standard && status?.Kind == FileKind.Directory)
             {
                 Unreadable.Add(ToolException.Io("read", Messages.Quote(argument), "It is a directory. Use -r to go through it"));
             }
             else
             {
-                Add(argument, status, folder: "");
+                Add(new SelectedFile(argument, status));
             }
         }
 
-        IsSeveral |= Files.Count + Unreadable.Count > 1;
-        if (Files.Count == 0 && _skippedByName is not null)
+        IsSeveral = NamedFolders.Count > 0 || Files.Count + Unreadable.Count > 1;
+        if (Files.Count + Unreadable.Count == 0)
         {
-            throw ToolException.Usage(
-                $"-r passes over {Messages.Quote(_skippedByName)} because of its name, which leaves nothing to do. Leave out -r.");
+            throw new ToolException(ExitCode.Failure,
+                $"-r found no file for this command in {Messages.Quote(arguments[0])}" +
+                $"{(arguments.Length > 1 ? " or the other arguments" : "")}. Is the path right, and is its disk mounted?");
         }
     }
+
+    /// <summary>Null without -r.</summary>
+    public FolderWalk? Walk { get; }
 
     /// <summary>In the order in which they are worked on.</summary>
     public List<SelectedFile> Files { get; } = [];
@@ -65,20 +68,16 @@ internal sealed class FileSelection
     /// <summary>What has already failed while it was listed.</summary>
     public List<ToolException> Unreadable { get; } = [];
 
-    /// <summary>The directories on the command line.</summary>
-    public List<string> NamedFolders { get; } = [];
+    public List<NamedFolder> NamedFolders { get; } = [];
 
-    /// <summary>The directories with nothing in them, by their paths below a named one.</summary>
-    public List<string> EmptyFolders { get; } = [];
-
-    /// <summary>How many files going through directories has left out for their names.</summary>
-    public int PassedOver { get; private set; }
+    /// <summary>Every folder that -r went through, the named ones included.</summary>
+    public List<SelectedFolder> Folders { get; } = [];
 
     /// <summary>How many files need no work. That is only ever found with --update.</summary>
     public int UpToDate { get; private set; }
 
     /// <summary>Whether the run may have more than one file.</summary>
-    public bool IsSeveral { get; private set; }
+    public bool IsSeveral { get; }
 
     /// <summary>Every file that the run reads, and so must not write.</summary>
     public HashSet<FileStatus> Inputs { get; } = [];
@@ -87,6 +86,26 @@ internal sealed class FileSelection
     public long? TotalLength { get; private set; } = 0;
 
     public static bool IsEncryptedName(string path) => path.EndsWith(Extension, StringComparison.OrdinalIgnoreCase);
+
+    /// <summary>Null unless the path's last part is NAME.aesx.</summary>
+    public static string? WithoutExtension(string path) =>
+        IsEncryptedName(path) && Path.GetFileName(path.AsSpan()).Length > Extension.Length ? path[..^Extension.Length] : null;
+
+    public SelectedFile Find(string path) => _byPath[path];
+
+    /// <summary>A path that is selected already is not added again.</summary>
+    public void Add(SelectedFile file)
+    {
+        if (_byPath.TryAdd(file.Path, file))
+        {
+            Files.Add(file);
+            if (file.Status is { } status)
+            {
+                TotalLength += status.Length;
+                Inputs.Add(status);
+            }
+        }
+    }
 
     /// <summary>Leaves them among the <see cref="Inputs"/>.</summary>
     public void TakeOutUpToDate(Predicate<SelectedFile> isUpToDate) => UpToDate = Files.RemoveAll(file =>
@@ -106,89 +125,4 @@ internal sealed class FileSelection
                 ? matches.Select(match => Path.Join(directory, Path.GetFileName(match)))
                 : [argument]),
     ];
-
-    private void Add(string path, FileStatus? status, string folder)
-    {
-        if (_seen.Add(path))
-        {
-            Files.Add(new SelectedFile(path, status, folder));
-            if (status is not null)
-            {
-                TotalLength += status.Length;
-                Inputs.Add(status);
-            }
-        }
-    }
-
-    /// <param name="path">A file or directory.</param>
-    /// <param name="folder">Where it lies below a named directory. Null if it is on the command line itself.</param>
-    /// <param name="known">Its status, if that has been read.</param>
-    private void Visit(string path, string? folder, FileStatus? known = null)
-    {
-        bool isNamed = folder is null;
-        try
-        {
-            FileStatus status = known ?? FileStatus.OfEntry(path) ??
-                throw new IOException(Paths.MayBeMangled(path) ? Input.MangledName : "It has gone");
-            if (status.Kind == FileKind.Directory)
-            {
-                if (isNamed)
-                {
-                    NamedFolders.Add(path);
-                }
-
-                VisitEntries(path, isNamed ? "" : Path.Join(folder, Path.GetFileName(path)));
-            }
-            else if (status.Kind != FileKind.Regular)
-            {
-                string what = status.Kind == FileKind.Link ? "a link" : "not a regular file";
-                if (isNamed)
-                {
-                    throw new IOException($"It is {what}, which -r leaves alone");
-                }
-
-                Messages.Warning($"Skipped {Messages.Quote(path)}, which is {what}.");
-            }
-            else if (IsEncryptedName(path) == _wantsEncrypted)
-            {
-                Add(path, status, folder ?? "");
-            }
-            else
-            {
-                _skippedByName ??= isNamed ? path : null;
-                PassedOver++;
-            }
-        }
-        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
-        {
-            Unreadable.Add(ToolException.Io("read", Messages.Quote(path), exception));
-        }
-    }
-
-    private void VisitEntries(string directory, string folder)
-    {
-        IsSeveral = true;
-        var everything = new EnumerationOptions { AttributesToSkip = 0, IgnoreInaccessible = false };
-        string[] entries =
-            [.. new FileSystemEnumerable<string>(Paths.Resolve(directory), (ref entry) => entry.FileName.ToString(), everything)];
-        if (entries.Length == 0)
-        {
-            EmptyFolders.Add(folder);
-        }
-
-        Array.Sort(entries, StringComparer.Ordinal);
-        string[] paths = Array.ConvertAll(entries, entry => Path.Join(directory, entry));
-        FileStatus?[] statuses = ManyStatuses.TryOf(paths, followsLink: false, _threads);
-        for (int index = 0; index < entries.Length; index++)
-        {
-            if (index > 0 && entries[index] == entries[index - 1])
-            {
-                Unreadable.Add(ToolException.Io("read", Messages.Quote(paths[index]), Input.MangledName));
-            }
-            else
-            {
-                Visit(paths[index], folder, statuses[index]);
-            }
-        }
-    }
 }

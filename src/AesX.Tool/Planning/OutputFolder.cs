@@ -1,5 +1,6 @@
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
+using AesX.Tool.Systems;
 
 namespace AesX.Tool.Planning;
 
@@ -9,23 +10,31 @@ internal sealed class OutputFolder : IDisposable
     private readonly FileSelection _files;
     private readonly bool _ownerOnly, _followsLinks;
     private readonly HashSet<string> _prepared = new(StringComparer.Ordinal);
+    private readonly ILookup<string, SelectedFolder> _sources;
     private readonly List<string> _made = [];
     private readonly HashSet<string> _kept = new(StringComparer.Ordinal);
 
-    /// <param name="root">As the user gave it. It may be a link, and need not exist.</param>
+    /// <param name="root">As the user gave it. It may be a link. It need not exist, but its parent must.</param>
     /// <param name="files">The inputs.</param>
     /// <param name="ownerOnly">Whether new folders are for the owner alone.</param>
     /// <param name="followsLinks">Whether a folder below the root may be a link.</param>
     public OutputFolder(string root, FileSelection files, bool ownerOnly, bool followsLinks)
     {
         (Root, _files, _ownerOnly, _followsLinks) = (root, files, ownerOnly, followsLinks);
+        _sources = files.Folders.ToLookup(folder => folder.Path, StringComparer.Ordinal);
         try
         {
             string real = ResolveFolder(root);
-            if (files.NamedFolders.Find(folder => Contains(ResolveFolder(folder), real)) is { } around)
+            if (FileStatus.Of(Path.GetDirectoryName(real) ?? real) is null)
+            {
+                throw new IOException("The folder that should hold it is missing. Is its disk mounted? If so, make that folder");
+            }
+
+            if (files.NamedFolders.Find(folder => Contains(ResolveFolder(folder.Path), real)) is { } around)
             {
                 throw ToolException.Usage(
-                    $"--output-dir {Messages.Quote(root)} lies inside the input {Messages.Quote(around)}. Choose one outside it.");
+                    $"--output-dir {Messages.Quote(root)} lies inside the input {Messages.Quote(around.Path)}. " +
+                    "Choose one outside it.");
             }
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
@@ -54,17 +63,28 @@ internal sealed class OutputFolder : IDisposable
             }
         }
 
-        Make(path);
+        if (FileStatus.TryOf(path) is null)
+        {
+            _made.Add(path);
+        }
+
+        Output.CreateFolder(path, _ownerOnly);
+        Narrow(folder);
         _prepared.Add(folder);
     }
 
     /// <summary>Call it only after a run with no failure, so that a wrong secret leaves nothing new.</summary>
-    public void MirrorEmptyFolders()
+    public void Finish()
     {
-        foreach (string folder in _files.EmptyFolders)
+        foreach (SelectedFolder folder in _files.Folders)
         {
-            Prepare(folder);
-            _kept.Add(Path.Join(Root, folder));
+            // Preparing a folder that is there already brings its permissions up to date.
+            string path = Path.Join(Root, folder.Path);
+            if (folder.IsEmpty || (!_prepared.Contains(folder.Path) && FileStatus.TryOf(path)?.Kind == FileKind.Directory))
+            {
+                Prepare(folder.Path);
+                _kept.Add(path);
+            }
         }
     }
 
@@ -102,15 +122,39 @@ internal sealed class OutputFolder : IDisposable
         _ => throw new IOException("Not a directory"),
     };
 
-    private void Make(string path)
+    /// <summary>Takes from a folder of encrypted files the permissions that its source lacks, since it shows the same names.</summary>
+    private void Narrow(string folder)
     {
-        int first = _made.Count;
-        for (string? missing = path; missing?.Length > 0 && FileStatus.TryOf(missing) is null;)
+        const UnixFileMode Owners = UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute;
+        string path = Path.Join(Root, folder);
+        try
         {
-            _made.Insert(first, missing);
-            missing = Path.GetDirectoryName(Path.TrimEndingDirectorySeparator(missing));
-        }
+            if (_ownerOnly || FileStatus.Of(path) is not { } copy)
+            {
+                return;
+            }
 
-        Output.CreateFolder(path, _ownerOnly);
+            UnixFileMode allowed = copy.Permissions;
+            foreach ((_, FileStatus source, _) in _sources[folder])
+            {
+                allowed &= Owners |
+                    (source.Owner.Group == copy.Owner.Group ? source.Permissions : source.PermissionsUnderAnotherGroup);
+            }
+
+            // A folder that also serves something else, such as /tmp, stays as it is.
+            if (allowed != copy.Permissions && !copy.Mode.HasFlag(UnixFileMode.StickyBit) &&
+                Array.TrueForAll(FolderWalk.ListNames(path), name => BelongsToMirror(folder, name)))
+            {
+                HostSystem.Current.SetFolderMode(path, (copy.Mode & ~copy.Permissions) | allowed);
+            }
+        }
+        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
+        {
+            throw ToolException.Io("set the permissions of", Messages.Quote(path), exception);
+        }
     }
+
+    private bool BelongsToMirror(string folder, string name) =>
+        FileSelection.IsEncryptedName(name) || name is RecipientRecord.FileName or "lost+found" ||
+        _sources.Contains(Path.Join(folder, name));
 }

@@ -2,6 +2,7 @@ using System.CommandLine;
 using AesX.Tool.IO;
 using AesX.Tool.Options;
 using AesX.Tool.Reporting;
+using AesX.Tool.Systems;
 
 namespace AesX.Tool.Planning;
 
@@ -11,72 +12,67 @@ namespace AesX.Tool.Planning;
 /// </summary>
 internal sealed class OutputPlan : IDisposable
 {
+    private readonly ParseResult _parsed;
     private readonly FileSelection _files;
     private readonly Content _content;
     private readonly Func<string, string> _rename;
     private readonly string? _output;
     private readonly OutputFolder? _folder;
     private readonly bool _replaces, _preserves, _updates, _isRecursive;
-    private readonly Dictionary<string, Planned> _planned = new(StringComparer.Ordinal);
-    private readonly Dictionary<string, Planned> _byName = new(StringComparer.Ordinal);
-    private readonly Dictionary<string, Planned> _byHardLink = new(StringComparer.OrdinalIgnoreCase);
-    private readonly Dictionary<FileStatus, Planned> _byFile = [];
+    private readonly Dictionary<string, PlannedOutput> _planned = new(StringComparer.Ordinal);
+    private Updater? _updater;
 
     /// <param name="parsed">The command line.</param>
-    /// <param name="files">The inputs. Those whose output is up to date are taken out.</param>
+    /// <param name="files">The inputs.</param>
     /// <param name="content">What will be written.</param>
     /// <param name="rename">Gives an output's path from its input's, where the command line has none.</param>
     public OutputPlan(ParseResult parsed, FileSelection files, Content content, Func<string, string> rename)
     {
-        (_files, _content, _rename) = (files, content, rename);
+        (_parsed, _files, _content, _rename) = (parsed, files, content, rename);
         _output = CommonOptions.Output.Get(parsed);
-        (_preserves, _updates) = (parsed.Has(Preserve), parsed.Has(Update));
+        (_preserves, _updates) = (parsed.Has(FolderOptions.Preserve), parsed.Has(FolderOptions.Update));
         _replaces = _updates || parsed.Has(CommonOptions.Force);
         _isRecursive = parsed.Has(CommonOptions.Recursive);
-        RequireSense(parsed);
-        if (Folder.Get(parsed) is { } folder)
+        RequireSense();
+        if (FolderOptions.OutputFolder.Get(parsed) is { } folder)
         {
             _folder = new OutputFolder(folder, files, ownerOnly: content == Content.Private, followsLinks: !_isRecursive);
-            if (files.PassedOver > 0 && content != Content.Private)
-            {
-                Messages.Warning(
-                    $"-r passes over .aesx files, so {Messages.Quote(folder)} will lack {files.PassedOver} of the inputs' files.");
-            }
         }
 
-        List<Planned> outputs = files.Files.ConvertAll(Name);
-        FileStatus?[] existing =
-            ManyStatuses.TryOf(outputs.ConvertAll(PathToLookUp), followsLink: !_isRecursive, parsed.GetThreads());
-        for (int index = 0; index < outputs.Count; index++)
+        List<PlannedOutput> outputs = files.Files.ConvertAll(Name);
+        if (_output is null && _folder is null && !_updates && !files.IsSeveral &&
+            outputs is [{ Refusal: null, Path: not Output.Standard } only])
         {
-            if (PathToLookUp(outputs[index]) is null || NeedsWork(outputs[index], existing[index]))
-            {
-                _planned[outputs[index].Input.Path] = outputs[index];
-            }
+            StandardOutputCheck.RefuseIfExpected(only.Path);
         }
 
-        files.TakeOutUpToDate(file => !_planned.ContainsKey(file.Path));
+        if (_updates || files.IsSeveral)
+        {
+            LookUp(outputs);
+        }
+
+        outputs.ForEach(output => _planned[output.Input.Path] = output);
     }
 
-    public static NameOption Folder { get; } =
-        new("--output-dir", NameKind.Folder, "Write into this directory, mirroring what lies below each one given.")
+    /// <summary>Works through the inputs that need it.</summary>
+    /// <param name="run">Has the secret, under which --update checks the outputs that exist.</param>
+    /// <param name="form">How the outputs are encrypted, or null if the run decrypts.</param>
+    /// <param name="work">Takes an input's path and the open file.</param>
+    public ExitCode ForEach(FileRun run, FileForm? form, Func<string, Input, FileResult> work)
+    {
+        _updater = _updates ? new Updater(_parsed, _files, _planned.Values, _folder?.Root, run.Secret, form) : null;
+        HashSet<PlannedOutput>? current = _updater?.FindUpToDate();
+        _files.TakeOutUpToDate(file => !_planned.TryGetValue(file.Path, out PlannedOutput? output) || current?.Contains(output) == true);
+        return _files.ForEach(form is null ? "decrypted" : "encrypted", work, finish: () =>
         {
-            IsWritten = true,
-        };
-
-    public static Option<bool> Preserve { get; } =
-        CommonOptions.Flag("--preserve", "Give each output its input's modification time and permission bits.");
-
-    public static Option<bool> Update { get; } =
-        CommonOptions.Flag("--update", "Skip outputs that are not older than their inputs, and replace the others.");
-
-    /// <summary>Calls <paramref name="work"/> for each input that is left, with its path and the open file.</summary>
-    public ExitCode ForEach(string done, Func<string, Input, FileResult> work) =>
-        _files.ForEach(done, work, finish: _folder is null ? null : _folder.MirrorEmptyFolders);
+            _folder?.Finish();
+            _updater?.Finish();
+        });
+    }
 
     public Output Open(string path, Input input)
     {
-        Planned output = _planned[path];
+        PlannedOutput output = _planned[path];
         if (output.Refusal is not null)
         {
             throw output.Refusal;
@@ -92,97 +88,71 @@ internal sealed class OutputPlan : IDisposable
         // What has appeared under a new name is another output of this run, on a file system that ignores case.
         bool replaces =
             _replaces && (!output.IsNew || FileStatus.TryOf(output.Path, followsLink: false)?.Kind == FileKind.Link);
-        return Output.Open(output.Path, _content, replaces, _files.Inputs, _preserves ? input : null);
+        FileMetadata? metadata =
+            input.Status.Kind != FileKind.Regular ? null :
+            _preserves ? HostSystem.Current.MetadataToCopy(input) :
+            _updates ? HostSystem.Current.TimeToCopy(input.Status) : null;
+        return Output.Open(output.Path, _content, replaces, _files.Inputs, metadata);
     }
 
-    /// <summary>The output of an input that changed meanwhile is dated back, so that --update makes it again.</summary>
-    public static FileResult Finish(Input input, Output output)
+    /// <summary>Ends the writing of what <see cref="Open"/> returned.</summary>
+    public FileResult Finish(string path, Output output)
     {
-        PendingFile? file = output.Finish();
-        try
+        if (output.Pending is { } file)
         {
-            if (file is not null && input.HasChanged)
-            {
-                File.SetLastWriteTimeUtc(file.Handle, input.Status.Modified.ToDateTime().AddSeconds(-1));
-            }
-        }
-        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
-        {
-            // Not every file system lets times be set. The change gets a warning in any case.
+            _updater?.Accept(_planned[path], file);
         }
 
-        return new FileResult(file);
+        return new FileResult(output.Finish());
     }
 
-    public void Dispose() => _folder?.Dispose();
+    public void Dispose()
+    {
+        _updater?.Dispose();
+        _folder?.Dispose();
+    }
 
-    private void RequireSense(ParseResult parsed)
+    private void RequireSense()
     {
         if (_files.IsSeveral)
         {
-            parsed.Forbid("(-o) names one output, but there are several inputs. Use --output-dir", CommonOptions.Output);
+            _parsed.Forbid("(-o) names one output, but there are several inputs. Use --output-dir", CommonOptions.Output);
         }
 
         if (_output is not null)
         {
-            parsed.Forbid("and --output (-o) exclude each other", Folder);
+            _parsed.Forbid("and --output (-o) exclude each other", FolderOptions.OutputFolder);
         }
 
         if (_output == Output.Standard || _files.Files.Exists(file => file.Path == Input.Standard))
         {
-            parsed.Forbid("needs named files, not standard input or output", Folder, Preserve, Update);
+            _parsed.Forbid(
+                "needs named files, not standard input or output",
+                FolderOptions.OutputFolder, FolderOptions.Preserve, FolderOptions.Update);
+        }
+
+        if (!_updates || _files.NamedFolders.Count == 0)
+        {
+            _parsed.Forbid("needs --update, and -r with a folder", FolderOptions.Orphans);
+        }
+
+        if (_content == Content.Private && !_parsed.Has(FolderOptions.OutputFolder))
+        {
+            _parsed.Forbid("needs --output-dir, since any plain file could lie beside the encrypted ones", FolderOptions.Orphans);
         }
     }
 
-    private Planned Name(SelectedFile file)
+    private PlannedOutput Name(SelectedFile file)
     {
         try
         {
-            return new Planned { Input = file, Path = _output ?? (file.Path == Input.Standard ? Output.Standard : Rename(file)) };
+            return new() { Input = file, Path = _output ?? (file.Path == Input.Standard ? Output.Standard : Rename(file)) };
         }
         catch (ToolException refusal)
         {
-            return new Planned { Input = file, Refusal = refusal };
+            return new() { Input = file, Refusal = refusal };
         }
     }
-
-    /// <summary>Null where it does not matter yet what is there.</summary>
-    private string? PathToLookUp(Planned output) =>
-        output is { Refusal: null, Path: not Output.Standard } && (_updates || _files.IsSeveral) ? output.Path : null;
-
-    private bool NeedsWork(Planned output, FileStatus? existing)
-    {
-        SelectedFile file = output.Input;
-        output.IsNew = existing is null;
-        if (!_files.IsSeveral || Claim(output, existing) is not { } earlier)
-        {
-            return !_updates || !IsUpToDate(existing, file);
-        }
-
-        if (file.Status is { HoldsContent: true } && file.Status == earlier.Input.Status)
-        {
-            // It is one input under two names.
-            return false;
-        }
-
-        output.Refusal = ToolException.Io(
-            "write", Messages.Quote(output.Path),
-            $"It would be the output of both {Input.NameOf(earlier.Input.Path)} and {Input.NameOf(file.Path)}");
-        if (_updates || _folder is not null)
-        {
-            // A later --update would take the earlier input's output for this one's.
-            earlier.Refusal ??= output.Refusal;
-        }
-
-        return true;
-    }
-
-    // An output that is itself an input is left to be refused.
-    private bool IsUpToDate(FileStatus? output, SelectedFile file) =>
-        output?.Kind == FileKind.Regular && file.Status?.Kind == FileKind.Regular &&
-        (!output.IsOlderThan(file.Status) ||
-            (output.Device != file.Status.Device && output.Modified.IsCutFrom(file.Status.Modified))) &&
-        !(output.HoldsContent && _files.Inputs.Contains(output));
 
     private string Rename(SelectedFile file)
     {
@@ -193,42 +163,21 @@ internal sealed class OutputPlan : IDisposable
         return _folder is null ? output : Path.Join(_folder.Root, file.Folder, Path.GetFileName(output.AsSpan()));
     }
 
-    private static Planned? Claim<TKey>(Dictionary<TKey, Planned> claims, TKey key, Planned output)
-        where TKey : notnull => claims.TryAdd(key, output) ? null : claims[key];
-
-    /// <summary>The plan that has this output already, if there is one.</summary>
-    /// <remarks>Different names lead to one file through links, or where case is ignored. Hard links part when replaced.</remarks>
-    private Planned? Claim(Planned output, FileStatus? existing) => existing switch
+    /// <summary>Notes what is at each output's place, and drops an input that was given twice under different names.</summary>
+    private void LookUp(List<PlannedOutput> outputs)
     {
-        { HoldsContent: true, Links: <= 1 } => Claim(_byFile, existing, output),
-        { HoldsContent: true } => Claim(_byHardLink, $"{existing.Inode} {Resolve(output.Path)}", output),
-        _ => Claim(_byName, Resolve(output.Path), output),
-    };
-
-    private string Resolve(string path)
-    {
-        try
+        static bool IsFile(PlannedOutput output) => output is { Refusal: null, Path: not Output.Standard };
+        ManyFiles.ForEach(outputs.Count, _parsed.GetThreads(), index =>
         {
-            // -r follows no link, and names each folder below --output-dir in one way.
-            return !_isRecursive ? Paths.FollowLinks(path) : _folder is null ? Paths.Resolve(path) : path;
-        }
-        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
-        {
-            // Its folder is yet to be made, or opening it will report the cause.
-            return path;
-        }
-    }
+            if (outputs[index] is var output && IsFile(output))
+            {
+                output.Existing = FileStatus.TryOf(output.Path, followsLink: !_isRecursive);
+                output.IsNew = output.Existing is null;
+            }
+        });
 
-    private sealed class Planned
-    {
-        public string Path { get; init; } = "";
-
-        public required SelectedFile Input { get; init; }
-
-        /// <summary>Whether nothing was found there before the run.</summary>
-        public bool IsNew { get; set; }
-
-        /// <summary>It is reported in the input's turn.</summary>
-        public ToolException? Refusal { get; set; }
+        // A later --update could take the earlier input's output for the later input's, so there both fail.
+        var claims = new OutputClaims(_isRecursive, isMirror: _folder is not null, failsBoth: _updates || _folder is not null);
+        outputs.RemoveAll(output => IsFile(output) && !claims.Add(output));
     }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using AesX.Files;
 using AesX.Tool.IO;
@@ -12,7 +13,10 @@ internal sealed class FileSecret : IDisposable
     private readonly bool _encrypts;
     private readonly Argon2Cost? _cost;
     private readonly byte[] _context;
-    private AesxSecret? _plain, _secret;
+    private readonly Dictionary<Argon2Cost, AesxSecret> _byCost = [];
+    private HashSet<AesxRecipient>? _recipients;
+    private AesxSecret? _secret;
+    private char[] _passphrase = [];
     private int _triesLeft = Prompt.Tries;
 
     public FileSecret(SecretOptions options, bool encrypts, Argon2Cost? cost)
@@ -21,11 +25,11 @@ internal sealed class FileSecret : IDisposable
         _context = options.ReadContext();
         if (!options.MustPrompt)
         {
-            Use(options.Kind switch
+            _secret = BindToContext(options.Kind switch
             {
                 AesxSecretKind.Key => ReadKey(),
                 AesxSecretKind.Passphrase => ReadPassphrase(file: null),
-                _ => encrypts ? PublicKeys.ToSecret(PublicKeys.ReadRecipients(options)) : PublicKeys.ReadIdentity(options),
+                _ => encrypts ? ReadRecipients() : PublicKeys.ReadIdentities(options),
             });
         }
     }
@@ -34,16 +38,36 @@ internal sealed class FileSecret : IDisposable
 
     public bool IsAskedFor => _options.MustPrompt;
 
-    /// <param name="input">The file that a prompt names.</param>
-    public AesxSecret Get(Input input) => _secret ?? Use(ReadPassphrase(input.Name));
+    /// <summary>Whether the next call of <see cref="Get"/> will prompt.</summary>
+    public bool IsStillUnknown => _secret is null;
 
-    /// <summary>The same for a file that is to be opened. A typed passphrase that has opened nothing yet may be retyped.</summary>
-    public AesxSecret GetToOpen(Input input)
+    /// <summary>Stands for the recipients and the context. Null unless this secret encrypts to public keys.</summary>
+    public string? Fingerprint => field ??= _recipients is null ? null : PublicKeys.Fingerprint(_recipients, _context);
+
+    /// <param name="input">The file that a prompt for an existing passphrase names.</param>
+    public AesxSecret Get(Input? input = null) => _secret ??= BindToContext(ReadPassphrase(input?.Name));
+
+    /// <summary>The same passphrase for encrypting, stretched at another cost than the run's.</summary>
+    public AesxSecret GetWithCost(Argon2Cost cost)
     {
+        AesxSecret usual = Get();
+        return cost == (_cost ?? Argon2Cost.Default) ? usual
+            : _byCost.GetValueOrDefault(cost) ?? (_byCost[cost] = BindToContext(AesxSecret.FromPassphrase(_passphrase, cost)));
+    }
+
+    /// <summary>For a file that is to be opened. A typed passphrase that has opened nothing yet may be retyped.</summary>
+    /// <param name="input">The file.</param>
+    /// <param name="other">The header of another file. Matching that header also shows that the typing was right.</param>
+    public AesxSecret GetToOpen(Input input, AesxHeader? other = null)
+    {
+        bool IsRight(AesxSecret typed) =>
+            typed.Matches(EncryptedInput.ReadHeader(input)) || (other is not null && typed.Matches(other));
+
         AesxSecret secret = Get(input);
-        while (_options.MustPrompt && --_triesLeft > 0 && !EncryptedInput.IsUnder(secret, input) && AskAgain(input) is { } next)
+        while (_options.MustPrompt && --_triesLeft > 0 && !IsRight(secret) && AskAgain(input) is { } next)
         {
-            secret = Use(next);
+            secret.Dispose();
+            secret = _secret = BindToContext(next);
         }
 
         _triesLeft = 0;
@@ -78,17 +102,23 @@ internal sealed class FileSecret : IDisposable
     public void Dispose()
     {
         _secret?.Dispose();
-        _plain?.Dispose();
+        CryptographicOperations.ZeroMemory(MemoryMarshal.AsBytes(_passphrase.AsSpan()));
+        foreach (AesxSecret secret in _byCost.Values)
+        {
+            secret.Dispose();
+        }
     }
 
     private static string Describe(AesxSecretKind kind) =>
         kind switch { AesxSecretKind.Key => "a key", AesxSecretKind.Passphrase => "a passphrase", _ => "a public key" };
 
-    private AesxSecret Use(AesxSecret plain)
+    /// <summary>Takes the secret over.</summary>
+    private AesxSecret BindToContext(AesxSecret plain)
     {
-        Dispose();
-        _plain = plain;
-        return _secret = _context.Length == 0 ? plain : plain.WithContext(_context);
+        using (plain)
+        {
+            return plain.WithContext(_context);
+        }
     }
 
     private AesxSecret ReadKey()
@@ -99,11 +129,20 @@ internal sealed class FileSecret : IDisposable
         return secret;
     }
 
+    private AesxSecret ReadRecipients() => PublicKeys.ToSecret(_recipients = PublicKeys.ReadRecipients(_options));
+
     private AesxSecret ReadPassphrase(string? file)
     {
+        AesxSecret Keep(ReadOnlySpan<char> passphrase)
+        {
+            _passphrase = GC.AllocateArray<char>(passphrase.Length, pinned: true);
+            passphrase.CopyTo(_passphrase);
+            return AesxSecret.FromPassphrase(passphrase, _cost);
+        }
+
         try
         {
-            return _options.ReadPassphrase(isNew: _encrypts, passphrase => AesxSecret.FromPassphrase(passphrase, _cost), file);
+            return _options.ReadPassphrase(isNew: _encrypts, Keep, file);
         }
         catch (ToolException failure)
         {

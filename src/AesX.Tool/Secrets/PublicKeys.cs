@@ -1,3 +1,5 @@
+using System.Security.Cryptography;
+using System.Text;
 using AesX.Files;
 using AesX.Tool.IO;
 using AesX.Tool.Reporting;
@@ -39,10 +41,40 @@ internal static class PublicKeys
         }
     }
 
-    public static AesxSecret ReadIdentity(SecretOptions options)
+    public static AesxSecret ReadIdentities(SecretOptions options)
     {
-        using AesxIdentity identity = options.ReadKeyFile(SecretFlags.Identity, AesxIdentity.Read, HowToMake);
-        return AesxSecret.FromIdentity(identity);
+        List<AesxIdentity> identities = [];
+        try
+        {
+            foreach (string path in options.IdentityPaths)
+            {
+                identities.AddRange(options.ReadKeyFile(SecretFlags.Identity, path, AesxIdentity.ReadAll, HowToMake));
+            }
+
+            return AesxSecret.FromIdentities(identities);
+        }
+        catch (ArgumentException)
+        {
+            throw ToolException.Usage($"At most 64 identities can be tried, and these are {identities.Count}.");
+        }
+        finally
+        {
+            identities.ForEach(identity => identity.Dispose());
+        }
+    }
+
+    /// <summary>A hash that is equal for the same recipients and context, in whatever order or files they were given.</summary>
+    public static string Fingerprint(IEnumerable<AesxRecipient> recipients, byte[] context)
+    {
+        static string Hash(AesxRecipient recipient)
+        {
+            using var text = new MemoryStream();
+            recipient.WriteTo(text);
+            return Convert.ToHexString(SHA256.HashData(text.ToArray()));
+        }
+
+        string all = $"{string.Concat(recipients.Select(Hash).Order(StringComparer.Ordinal))} {Convert.ToHexString(context)}";
+        return Convert.ToHexStringLower(SHA256.HashData(Encoding.ASCII.GetBytes(all)).AsSpan(..16));
     }
 
     /// <summary>For a regular file that has served as a recipient, as an identity's file can, or lies beside one.</summary>
@@ -50,7 +82,7 @@ internal static class PublicKeys
     {
         try
         {
-            AesxIdentity.Read(input.Stream).Dispose();
+            Array.ForEach([.. AesxIdentity.ReadAll(input.Stream)], identity => identity.Dispose());
             return true;
         }
         catch (FormatException)

@@ -15,8 +15,8 @@ internal sealed class SecretFlags(string prefix, string adjective, params string
         "--kdf-memory", "MIB", "The memory for stretching a new passphrase, up to 1024. [default: 256]",
         1, Argon2Cost.Maximum.MemoryKiB / 1024);
 
-    public static NameOption Identity { get; } =
-        new("--identity", NameKind.File, "The secret half of a key pair, as 'aesx keygen --pair' writes it.");
+    public static FilesOption Identity { get; } =
+        new("--identity", "The secret half of a key pair, as 'aesx keygen --pair' writes it. It can be repeated.");
 
     public static Option<string> Context { get; } =
         CommonOptions.Text("--context", "TEXT", "Binds files to this text. It is not stored, and opening them needs it too.");

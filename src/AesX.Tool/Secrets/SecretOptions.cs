@@ -45,20 +45,23 @@ internal sealed class SecretOptions
 
     public string[] RecipientPaths => _flags.Recipients.Get(_parsed);
 
+    public string[] IdentityPaths => SecretFlags.Identity.Get(_parsed);
+
     public bool HasPassphraseFile => _parsed.Has(_flags.PassphraseFile);
 
     private string InsteadOfPrompt =>
         $"Use {_flags.KeyFile.Name}, {_flags.PassphraseFile.Name} or {_flags.PassphraseVariable.Name}.";
 
     /// <summary>The caller clears it.</summary>
-    public byte[] ReadKey(params int[] sizes) =>
-        ReadKeyFile(_flags.KeyFile, stream => KeyFile.Read(stream, sizes), Advice.ForKeyFile(sizes[^1]));
+    public byte[] ReadKey(params int[] sizes) => ReadKeyFile(
+        _flags.KeyFile, _flags.KeyFile.Get(_parsed)!, stream => KeyFile.Read(stream, sizes), Advice.ForKeyFile(sizes[^1]));
 
-    /// <param name="option">Names a key or identity file.</param>
+    /// <param name="option">The option that named the file.</param>
+    /// <param name="path">A key or identity file.</param>
     /// <param name="read">One of the library's readers.</param>
     /// <param name="advice">Follows the reader's complaint.</param>
-    public T ReadKeyFile<T>(NameOption option, Func<Stream, T> read, string advice) =>
-        ReadFile(option, option.Get(_parsed)!, advice, input =>
+    public T ReadKeyFile<T>(Option option, string path, Func<Stream, T> read, string advice) =>
+        ReadFile(option, path, advice, input =>
         {
             T key = ProtectedKeyFile.Read(input, option.Name, read, out bool wasProtected);
             if (!wasProtected && input.Status.OthersCanRead)
@@ -82,9 +85,9 @@ internal sealed class SecretOptions
             throw ToolException.Usage($"--context needs a text, but the option {context} follows it.");
         }
 
-        if (context == "" && _flags == SecretFlags.Current)
+        if (context == "")
         {
-            Messages.Warning("The text after --context is empty, which is the same as no context.");
+            throw ToolException.Usage("The text after --context is empty. Is a variable not set? For no context, leave it out.");
         }
 
         // .NET has replaced any invalid bytes, which would make different contexts equal.
@@ -100,7 +103,7 @@ internal sealed class SecretOptions
     {
         if (_flags.PassphraseVariable.Get(_parsed) is { } variable)
         {
-            return Use(ReadVariable(variable), use);
+            return Use(ReadVariable(variable, isNew), use);
         }
 
         using PassphraseFile line =
@@ -110,24 +113,27 @@ internal sealed class SecretOptions
         return Use(line.Passphrase, use);
     }
 
-    /// <summary>Reads the file, and warns of what is surprising in its text.</summary>
+    /// <summary>Reads the file. A passphrase that will encrypt must be all that the file holds.</summary>
     /// <param name="isNew">Whether it will encrypt.</param>
     /// <param name="read">One of the library's readers.</param>
     public PassphraseFile ReadPassphraseFile(bool isNew, Func<Stream, PassphraseFile> read)
     {
         PassphraseFile line =
             ReadFile(_flags.PassphraseFile, _flags.PassphraseFile.Get(_parsed)!, advice: "", input => read(input.Stream));
-        if (line.Passphrase.IsEmpty)
+        if (!isNew)
         {
             return line;
         }
 
-        if (isNew && line.Passphrase.TrimStart().StartsWith("-----BEGIN ") && line.Passphrase.IndexOf("-----END ") < 0)
+        // Of a pipe, the lines after the first may not have arrived yet. A PEM file shows by its first line too.
+        bool isPem = line.Passphrase.TrimStart().StartsWith("-----BEGIN ") && line.Passphrase.IndexOf("-----END ") < 0;
+        if (isPem || line.HasMoreLines)
         {
             line.Dispose();
             throw ToolException.Usage(
-                $"{_flags.PassphraseFile.Name} names a PEM file. Only its first line would count, and that is no secret. " +
-                $"Use a passphrase, or 'aesx keygen' and {_flags.KeyFile.Name}.");
+                $"The file after {_flags.PassphraseFile.Name} {(isPem ? "is a PEM file" : "has several lines")}. Only its " +
+                "first line would be the passphrase, and that line may be no secret. Put the passphrase alone in a file, " +
+                $"or use 'aesx keygen' and {_flags.KeyFile.Name}.");
         }
 
         if (line.Passphrase.Trim().Length < line.Passphrase.Length)
@@ -136,29 +142,19 @@ internal sealed class SecretOptions
             Messages.Warning("The passphrase starts or ends with a space, which counts as part of it.");
         }
 
-        if (line.Passphrase[0] == '#')
-        {
-            Messages.Warning(
-                "The passphrase is the file's first line, although that starts with #. " +
-                $"A key file goes after {_flags.KeyFile.Name}.");
-        }
-        else if (line.HasMoreLines)
-        {
-            Messages.Warning(
-                $"The file after {_flags.PassphraseFile.Name} has more lines, but only the first is the passphrase.");
-        }
-
         return line;
     }
 
     // .NET has already replaced any invalid bytes, so the replacement character is all that shows them.
-    private string ReadVariable(string name) => Environment.GetEnvironmentVariable(name) switch
+    private string ReadVariable(string name, bool isNew) => Environment.GetEnvironmentVariable(name) switch
     {
         null => throw ToolException.Usage(
             $"The variable after {_flags.PassphraseVariable.Name} is not set. Give its name, with no $, and export it."),
         "" => throw ToolException.Usage($"The variable {name} is empty, and an empty passphrase is refused."),
         string value when value.Contains('\uFFFD', StringComparison.Ordinal) =>
             throw ToolException.Usage($"The variable {name} is not valid UTF-8."),
+        [.., '\r' or '\n'] when isNew => throw ToolException.Usage(
+            $"The variable {name} ends in a line break, which nobody could type at a prompt. Remove the line break."),
         string value => value,
     };
 

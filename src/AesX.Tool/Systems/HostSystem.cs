@@ -45,6 +45,9 @@ internal abstract class HostSystem
 
     public abstract bool IsClosedPipe(int error);
 
+    /// <summary>Whether the file was opened so that every write goes to its end, as the shell's &gt;&gt; does.</summary>
+    public virtual bool IsAppending(SafeFileHandle file) => false;
+
     // Terminals
 
     public abstract bool EveryTerminalTakesAnsi { get; }
@@ -80,7 +83,18 @@ internal abstract class HostSystem
     /// <summary>The modification time and permission bits, for a file that is made from the source.</summary>
     public abstract FileMetadata MetadataToCopy(Input source);
 
-    /// <summary>A new file, for writing. The metadata is for a system that takes permissions only now.</summary>
+    /// <summary>The modification time alone, for a file that is made from the source.</summary>
+    public abstract FileMetadata TimeToCopy(FileStatus source);
+
+    /// <summary>Sets the permission bits. False if the system or the file's owner does not allow it.</summary>
+    public virtual bool TrySetMode(SafeFileHandle file, UnixFileMode mode) => false;
+
+    /// <summary>Sets a folder's permission bits, where it has any that this user can set.</summary>
+    public virtual void SetFolderMode(string path, UnixFileMode mode)
+    {
+    }
+
+    /// <summary>A new file, for writing and reading. The metadata is for a system that takes permissions only now.</summary>
     public abstract FileStream CreateFile(string path, bool isPrivate, FileMetadata? metadata);
 
     /// <summary>A file that goes with the process unless it gets a name. Null after any failure.</summary>
@@ -88,6 +102,9 @@ internal abstract class HostSystem
 
     /// <summary>Names an unnamed file. It replaces no other.</summary>
     public virtual bool TryLink(SafeFileHandle unnamed, string path, out bool isTaken) => isTaken = false;
+
+    /// <summary>Gives each of two files the other's name, in one step. False if that failed or cannot be done here.</summary>
+    public virtual bool TryExchange(string first, string second) => false;
 
     public abstract void CreatePrivateFolder(string path);
 

@@ -6,7 +6,7 @@ namespace AesX.Tool.Systems;
 /// <summary>The Windows calls that .NET does not offer, or whose errors it hides.</summary>
 internal static partial class Kernel32
 {
-    public const int StandardInput = -10, DiskFile = 1;
+    public const int StandardInput = -10, DiskFile = 1, Pipe = 3;
     public const int BrokenPipe = 109, NoData = 232, PipeNotConnected = 233;
 
     private const string Library = "kernel32";

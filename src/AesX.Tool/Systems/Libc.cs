@@ -7,7 +7,7 @@ namespace AesX.Tool.Systems;
 internal static unsafe partial class Libc
 {
     public const int NotPermitted = 1, NoEntry = 2, Interrupted = 4, AlreadyExists = 17, BrokenPipe = 32;
-    public const int GetFlags = 1, ReadWrite = 2;
+    public const int GetFlags = 1, GetOpenFlags = 3, ReadWrite = 2;
 
     private const string Library = "libc";
 
@@ -71,6 +71,21 @@ internal static unsafe partial class Libc
 
     [LibraryImport(Library, EntryPoint = "linkat", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
     public static partial int Link(int fromDirectory, string from, int toDirectory, string to, int flags);
+
+    [LibraryImport(Library, EntryPoint = "renameat2", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int LinuxRename(int fromDirectory, string from, int toDirectory, string to, uint flags);
+
+    [LibraryImport(Library, EntryPoint = "renamex_np", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int MacRename(string from, string to, uint flags);
+
+    [LibraryImport(Library, EntryPoint = "acl_init")]
+    public static partial nint MacCreateAccessList(int entries);
+
+    [LibraryImport(Library, EntryPoint = "acl_set_fd")]
+    public static partial int MacSetAccessList(int descriptor, nint list);
+
+    [LibraryImport(Library, EntryPoint = "acl_free")]
+    public static partial int MacFreeAccessList(nint list);
 
     [LibraryImport(Library, EntryPoint = "getrlimit")]
     public static partial int GetLimit(int resource, out Limit limit);

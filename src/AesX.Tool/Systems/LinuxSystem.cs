@@ -10,7 +10,7 @@ internal sealed class LinuxSystem : UnixSystem
 {
     private const string Descriptors = "/proc/self/fd/";
     private const int CurrentDirectory = -100, NoFollow = 0x100;
-    private const uint BasicFields = 0x7FF;
+    private const uint CreationTime = 0x800, WantedFields = 0x7FF | CreationTime;
 
     private bool _hasSeenDescriptors;
 
@@ -23,6 +23,8 @@ internal sealed class LinuxSystem : UnixSystem
     protected override int OpenFilesResource => 7;
 
     protected override int WouldBlock => 11;
+
+    protected override int AppendFlag => 0x400;
 
     public override bool IsUnsupported(int error) => error is 22 or 38 or 95;
 
@@ -51,7 +53,7 @@ internal sealed class LinuxSystem : UnixSystem
     {
         const int EmptyPath = 0x1000;
         Span<byte> status = stackalloc byte[StatusSize];
-        int result = Libc.LinuxStatus(Libc.Number(file), "", EmptyPath, BasicFields, status);
+        int result = Libc.LinuxStatus(Libc.Number(file), "", EmptyPath, WantedFields, status);
         return result == 0 ? Parse(status) : throw Libc.Failure();
     }
 
@@ -89,12 +91,26 @@ internal sealed class LinuxSystem : UnixSystem
         return result == 0;
     }
 
+    public override bool TryExchange(string first, string second)
+    {
+        const uint Exchange = 2;
+        try
+        {
+            return Libc.LinuxRename(CurrentDirectory, first, CurrentDirectory, second, Exchange) == 0;
+        }
+        catch (EntryPointNotFoundException)
+        {
+            // musl has this call only from version 1.2.6.
+            return false;
+        }
+    }
+
     public override void Flush(SafeFileHandle file) => Sync(file);
 
     private static FileStatus? StatusOf(string path, int flags)
     {
         Span<byte> status = stackalloc byte[StatusSize];
-        return Libc.LinuxStatus(CurrentDirectory, path, flags, BasicFields, status) == 0 ? Parse(status) : NothingOrThrow();
+        return Libc.LinuxStatus(CurrentDirectory, path, flags, WantedFields, status) == 0 ? Parse(status) : NothingOrThrow();
     }
 
     // struct statx is the same on every processor.
@@ -108,8 +124,10 @@ internal sealed class LinuxSystem : UnixSystem
             Length: KindOf(mode) == FileKind.Regular ? BitConverter.ToInt64(status[40..]) : null)
         {
             Accessed = FileTime.FromUnix(status[64..]),
+            Created = (BitConverter.ToUInt32(status) & CreationTime) != 0 ? FileTime.FromUnix(status[80..]) : null,
             Changed = FileTime.FromUnix(status[96..]),
             Modified = FileTime.FromUnix(status[112..]),
+            IsPipe = IsPipe(mode),
             Links = BitConverter.ToUInt32(status[16..]),
             Mode = (UnixFileMode)(mode & 0xFFF),
             Owner = (BitConverter.ToUInt32(status[20..]), BitConverter.ToUInt32(status[24..])),

@@ -16,6 +16,8 @@ internal sealed class MacSystem : UnixSystem
 
     protected override int WouldBlock => 35;
 
+    protected override int AppendFlag => 8;
+
     private static bool IsIntel => RuntimeInformation.ProcessArchitecture == Architecture.X64;
 
     public override bool IsUnsupported(int error) => error is 22 or 78 or 45 or 102;
@@ -32,6 +34,39 @@ internal sealed class MacSystem : UnixSystem
         Span<byte> status = stackalloc byte[StatusSize];
         int result = IsIntel ? Libc.IntelMacStatus(Libc.Number(file), status) : Libc.MacStatus(Libc.Number(file), status);
         return result == 0 ? Parse(status) : throw Libc.Failure();
+    }
+
+    // Here an inherited list lets people in whatever the permission bits say, so a private file must lose it at once.
+    public override FileStream CreateFile(string path, bool isPrivate, FileMetadata? metadata)
+    {
+        FileStream file = base.CreateFile(path, isPrivate, metadata);
+        if (isPrivate)
+        {
+            RemoveInheritedAccess(file.SafeFileHandle);
+        }
+
+        return file;
+    }
+
+    public override void CreatePrivateFolder(string path)
+    {
+        base.CreatePrivateFolder(path);
+        using SafeFileHandle folder = TryOpenFolder(path) ?? throw Libc.Failure();
+        RemoveInheritedAccess(folder);
+    }
+
+    public override void RemoveInheritedAccess(SafeFileHandle file)
+    {
+        // The file is ours, so this fails only on a file system that has no such lists.
+        nint empty = Libc.MacCreateAccessList(entries: 0);
+        _ = Libc.MacSetAccessList(Libc.Number(file), empty);
+        _ = Libc.MacFreeAccessList(empty);
+    }
+
+    public override bool TryExchange(string first, string second)
+    {
+        const uint Swap = 2;
+        return Libc.MacRename(first, second, Swap) == 0;
     }
 
     // Here fsync stops at the drive's cache, which .NET's flush then empties.
@@ -56,6 +91,7 @@ internal sealed class MacSystem : UnixSystem
             Accessed = FileTime.FromUnix(status[32..]),
             Modified = FileTime.FromUnix(status[48..]),
             Changed = FileTime.FromUnix(status[64..]),
+            IsPipe = IsPipe(mode),
             Links = BitConverter.ToUInt16(status[6..]),
             Mode = (UnixFileMode)(mode & 0xFFF),
             Owner = (BitConverter.ToUInt32(status[16..]), BitConverter.ToUInt32(status[20..])),

@@ -42,6 +42,13 @@ internal static class UnixMetadata
         }
     }
 
+    /// <summary>Only the modification time. Where that cannot be set, the next --update makes the file again.</summary>
+    public sealed class Stamp(FileTime modified) : FileMetadata
+    {
+        public override void ApplyTo(SafeFileHandle file) =>
+            _ = Libc.SetTimes(Libc.Number(file), [.. modified.ToTimespec(), .. modified.ToTimespec()]);
+    }
+
     /// <summary>The modification time and the nine permission bits, with the group that those are meant for.</summary>
     public sealed class Copied(UnixSystem system, FileStatus source) : FileMetadata
     {
@@ -50,12 +57,10 @@ internal static class UnixMetadata
         public override void ApplyTo(SafeFileHandle file)
         {
             FileStatus fresh = FileStatus.Of(file);
-            int descriptor = Libc.Number(file), mode = (int)source.Mode & 0b111_111_111;
+            int descriptor = Libc.Number(file), mode = (int)source.Permissions;
             if (fresh.Owner.Group != source.Owner.Group && Libc.SetOwner(descriptor, SameUser, source.Owner.Group) != 0)
             {
-                // Under another group, all but the owner get only what both the source's group and the others had.
-                int common = mode & (mode >> 3) & 0b111;
-                mode = (mode & 0b111_000_000) | (common << 3) | common;
+                mode = (int)source.PermissionsUnderAnotherGroup;
             }
 
             // The group's bits would also open the file to everyone on such a list.

@@ -13,13 +13,16 @@ internal static class UnixPaths
     public static string Resolve(string path)
     {
         string name = Path.GetFileName(path), directory = path[..^name.Length];
-        if (!ResolvedDirectories.TryGetValue(directory, out string? resolved))
+        lock (ResolvedDirectories)
         {
-            ResolvedDirectories[directory] = resolved =
-                TryExtendParent(directory) ?? AskSystem(directory.Length == 0 ? "." : directory);
-        }
+            if (!ResolvedDirectories.TryGetValue(directory, out string? resolved))
+            {
+                ResolvedDirectories[directory] = resolved =
+                    TryExtendParent(directory) ?? AskSystem(directory.Length == 0 ? "." : directory);
+            }
 
-        return Path.Join(resolved, name);
+            return Path.Join(resolved, name);
+        }
     }
 
     private static string? TryExtendParent(string directory)

@@ -38,6 +38,9 @@ internal abstract class UnixSystem : HostSystem
     /// <summary>EAGAIN.</summary>
     protected abstract int WouldBlock { get; }
 
+    /// <summary>O_APPEND.</summary>
+    protected abstract int AppendFlag { get; }
+
     /// <summary>Whether the error says that a file system lacks a feature: EINVAL, ENOSYS, ENOTSUP or EOPNOTSUPP.</summary>
     public abstract bool IsUnsupported(int error);
 
@@ -75,6 +78,8 @@ internal abstract class UnixSystem : HostSystem
 
     public override bool IsClosedPipe(int error) => error == Libc.BrokenPipe;
 
+    public override bool IsAppending(SafeFileHandle file) => (Libc.Control(Libc.Number(file), Libc.GetOpenFlags) & AppendFlag) != 0;
+
     public override bool IsTerminal(SafeFileHandle file) => Libc.IsTerminal(Libc.Number(file)) == 1;
 
     public override void ShowText(Stream terminal, char[] text, int length) =>
@@ -89,12 +94,26 @@ internal abstract class UnixSystem : HostSystem
 
     public override FileMetadata MetadataToCopy(Input source) => new UnixMetadata.Copied(this, source.Status);
 
+    public override FileMetadata TimeToCopy(FileStatus source) => new UnixMetadata.Stamp(source.Modified);
+
+    public override bool TrySetMode(SafeFileHandle file, UnixFileMode mode) => Libc.SetMode(Libc.Number(file), (int)mode) == 0;
+
+    public override void SetFolderMode(string path, UnixFileMode mode)
+    {
+        // A refusal comes from a file system with fixed modes, such as FAT, or from a folder that another user manages.
+        using SafeFileHandle folder = TryOpenFolder(path) ?? throw Libc.Failure();
+        if (!TrySetMode(folder, mode) && Libc.LastError != Libc.NotPermitted && !IsUnsupported(Libc.LastError))
+        {
+            throw Libc.Failure();
+        }
+    }
+
     public override FileStream CreateFile(string path, bool isPrivate, FileMetadata? metadata) => new(
         path,
         new FileStreamOptions
         {
             Mode = FileMode.CreateNew,
-            Access = FileAccess.Write,
+            Access = FileAccess.ReadWrite,
             BufferSize = 0,
             UnixCreateMode = ModeOfNewFile(isPrivate),
         });
@@ -136,6 +155,8 @@ internal abstract class UnixSystem : HostSystem
         _ => FileKind.Stream,
     };
 
+    protected static bool IsPipe(int mode) => mode >> 12 is 1 or 12;
+
     /// <summary>A network or thin disk may report only now that it is full, and .NET's flush can lose that error.</summary>
     /// <returns>False on a FUSE or network file system that cannot flush, which is no reason to lose the work.</returns>
     protected bool Sync(SafeFileHandle file)
@@ -156,7 +177,7 @@ internal abstract class UnixSystem : HostSystem
         return true;
     }
 
-    private static SafeFileHandle? TryOpenFolder(string path) => Libc.Own(Libc.Open(path, flags: 0, mode: 0));
+    protected static SafeFileHandle? TryOpenFolder(string path) => Libc.Own(Libc.Open(path, flags: 0, mode: 0));
 
     // Another process can leave an inherited pipe or terminal non-blocking.
     private bool WaitToRetry(SafeFileHandle file, short events)

@@ -71,7 +71,7 @@ internal sealed class WindowsSystem : HostSystem
         static long Join(uint high, uint low) => ((long)high << 32) | low;
         if (Kernel32.GetFileType(file) != Kernel32.DiskFile || Kernel32.GetFileInformationByHandle(file, fields) == 0)
         {
-            return new(FileKind.Stream, 0, 0);
+            return new(FileKind.Stream, 0, 0) { IsPipe = Kernel32.GetFileType(file) == Kernel32.Pipe };
         }
 
         return new(FileKind.Regular, Device: fields[7], (ulong)Join(fields[11], fields[12]), Join(fields[8], fields[9]))
@@ -87,6 +87,8 @@ internal sealed class WindowsSystem : HostSystem
 
     public override FileMetadata MetadataToCopy(Input source) => new WindowsMetadata.Copied(source.Status);
 
+    public override FileMetadata TimeToCopy(FileStatus source) => new WindowsMetadata.Copied(source);
+
     public override FileStream CreateFile(string path, bool isPrivate, FileMetadata? metadata)
     {
         FileSecurity? security = (metadata as WindowsMetadata.Kept)?.Security;
@@ -97,7 +99,8 @@ internal sealed class WindowsSystem : HostSystem
         }
 
         return new FileInfo(path).Create(
-            FileMode.CreateNew, FileSystemRights.Write, FileShare.Delete, bufferSize: 1, FileOptions.None, security);
+            FileMode.CreateNew, FileSystemRights.Read | FileSystemRights.Write, FileShare.Delete, bufferSize: 1,
+            FileOptions.None, security);
     }
 
     public override void CreatePrivateFolder(string path)

@@ -53,12 +53,8 @@ internal sealed class KeysetFile : IDisposable
                 "write", Messages.Quote(_path), "It exists, and its keys may still be needed. Choose another name");
         }
 
-        using Output output = Output.Open(_path, Content.Private, force: false, _selection.Inputs);
-        if (_masterKey is null && output.IsSharedFile)
-        {
-            Messages.Warning("Other users can read the file that these keys go to. If you name it as FILE, they cannot.");
-        }
-
+        Content content = _masterKey is null ? Content.Key : Content.Private;
+        using Output output = Output.Open(_path, content, force: false, _selection.Inputs);
         Write(keyset, output, _masterKey, format);
         output.Commit();
     }

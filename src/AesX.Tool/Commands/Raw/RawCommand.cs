@@ -212,7 +212,7 @@ internal sealed class RawCommand
             _doubts.WarnOfData();
         }
 
-        EmptyInput.Guard(input, output, secret: null);
+        EmptyInput.Guard(input, output);
         return new FileResult(output.Finish());
     }
 

@@ -1,4 +1,4 @@
-namespace AesX.Tool.Help.Completion;
+namespace AesX.Tool.Commands.Completion;
 
 /// <summary>File and folder names are left to bash, which knows how to quote them.</summary>
 internal static class BashScript

@@ -2,7 +2,7 @@ using System.CommandLine;
 using AesX.Tool.Commands.Raw;
 using AesX.Tool.Options;
 
-namespace AesX.Tool.Help.Completion;
+namespace AesX.Tool.Commands.Completion;
 
 /// <summary>What follows an option.</summary>
 internal enum Wanted

@@ -2,7 +2,7 @@ using System.CommandLine;
 using AesX.Tool.IO;
 using AesX.Tool.Options;
 
-namespace AesX.Tool.Help.Completion;
+namespace AesX.Tool.Commands.Completion;
 
 /// <summary><c>aesx completion</c>. A script holds all that it needs, so that pressing Tab does not start the tool.</summary>
 internal static class CompletionCommand

@@ -1,4 +1,4 @@
-namespace AesX.Tool.Help.Completion;
+namespace AesX.Tool.Commands.Completion;
 
 /// <summary>A table of the commands, and a completer that looks things up in it.</summary>
 internal static class PowerShellScript

@@ -1,4 +1,4 @@
-namespace AesX.Tool.Help.Completion;
+namespace AesX.Tool.Commands.Completion;
 
 /// <summary>One <c>complete</c> for each subcommand and option, under the condition that its command was typed.</summary>
 internal static class FishScript

@@ -1,6 +1,6 @@
 using System.CommandLine;
 
-namespace AesX.Tool.Help.Completion;
+namespace AesX.Tool.Commands.Completion;
 
 /// <summary>One function for each command. The script works when it is sourced, and as a file in <c>$fpath</c>.</summary>
 internal static class ZshScript

@@ -1,7 +1,7 @@
 using System.CommandLine;
 using AesX.Tool.Options;
 
-namespace AesX.Tool.Help.Completion;
+namespace AesX.Tool.Commands.Completion;
 
 /// <summary>A command, and what may be typed after it.</summary>
 /// <param name="Path">The words that lead to it, such as "aesx raw encrypt".</param>
