@@ -55,7 +55,7 @@ internal sealed class HelpWithExamples(IEnumerable<string> rawCiphers) : Synchro
             "aesx encrypt --passphrase-env SECRET -o notes.aesx < notes.txt",
             "aesx encrypt report.pdf --recipient ann.pub --recipient bob.pub --armor",
             "aesx encrypt dump.sql -k backup.key --context orders/monday",
-            "aesx encrypt -r photos -k backup.key --output-dir vault --preserve --update",
+            "aesx encrypt -r photos -k backup.key --output-dir vault --update --orphans keep",
         ],
         "aesx decrypt" =>
         [
