@@ -70,7 +70,7 @@ internal static class FileKeys
         secret.ThrowIfDisposed();
         using SecretBytes master = await secret.Source.FindMasterKeyAsync(header, slots, io).ConfigureAwait(false);
         using SecretBytes derived = Derive(master, header, secret.ContextHash);
-        if (!HasKeyCheck(header, derived))
+        if (!CryptographicOperations.FixedTimeEquals(derived.Span[..AesxHeader.KeyCheckSize], header.KeyCheck))
         {
             throw new WrongSecretException(DescribeMismatch(header.SecretKind, hasContext: !secret.ContextHash.IsEmpty));
         }
@@ -85,12 +85,10 @@ internal static class FileKeys
     {
         header.RequireCostWithin(secret.Source.CostLimit);
         using SecretBytes master = Io.Finish(secret.Source.FindMasterKeyAsync(header, slots: default, Io.Blocking()));
-        using SecretBytes derived = Derive(master, header, secret.ContextHash);
-        return HasKeyCheck(header, derived);
+        Span<byte> keyCheck = stackalloc byte[AesxHeader.KeyCheckSize];
+        Derive(master, header, secret.ContextHash, keyCheck);
+        return CryptographicOperations.FixedTimeEquals(keyCheck, header.KeyCheck);
     }
-
-    private static bool HasKeyCheck(AesxHeader header, SecretBytes derived) =>
-        CryptographicOperations.FixedTimeEquals(derived.Span[..AesxHeader.KeyCheckSize], header.KeyCheck);
 
     private static string Name(AesxSecretKind kind) => kind switch
     {
@@ -111,10 +109,12 @@ internal static class FileKeys
     private static SecretBytes Derive(SecretBytes master, AesxHeader header, ReadOnlySpan<byte> contextHash)
     {
         var derived = new SecretBytes(DerivedSize);
-        byte[] info = [.. header.Settings, .. contextHash];
-        HKDF.DeriveKey(HashAlgorithmName.SHA512, master.Span, derived.Span, header.Nonce, info);
+        Derive(master, header, contextHash, derived.Span);
         return derived;
     }
+
+    private static void Derive(SecretBytes master, AesxHeader header, ReadOnlySpan<byte> contextHash, Span<byte> derived) =>
+        HKDF.DeriveKey(HashAlgorithmName.SHA512, master.Span, derived, header.Nonce, [.. header.Settings, .. contextHash]);
 
     private static ReadOnlySpan<byte> PayloadKey(AesxHeader header, ReadOnlySpan<byte> derived) =>
         derived.Slice(AesxHeader.KeyCheckSize, header.Cipher == AesxCipher.Aes128 ? 16 : PayloadKeySize);

@@ -141,7 +141,9 @@ internal sealed class RekeyCommand(
         {
             // The old passphrase is checked before the new one is asked for. An interrupted run has left its first files
             // under the new passphrase, so the last file is tried as well.
-            AesxHeader? last = files.Files[^1] is { Status.Kind: FileKind.Regular } file ? EncryptedInput.TryReadHeader(file.Path) : null;
+            AesxHeader? last = files.Files[^1] is { Status: { Kind: FileKind.Regular } status } file
+                ? EncryptedStart.TryRead(file.Path, status)?.Header
+                : null;
             AesxSecret old = run.Secret.GetToOpen(input, last);
             if (newSecret.IsStillUnknown && !old.Matches(header) && (last is null || !old.Matches(last)))
             {

@@ -41,48 +41,6 @@ internal static class EncryptedInput
         }
     }
 
-    /// <summary>Null if the file cannot be read or has no valid header.</summary>
-    public static AesxHeader? TryReadHeader(string path)
-    {
-        try
-        {
-            using Input input = Input.Open(path);
-            return ReadHeader(input);
-        }
-        catch (Exception exception) when (IsUnreadable(exception))
-        {
-            return null;
-        }
-    }
-
-    /// <summary>Whether the exception says that a file cannot be opened, or is not a sound .aesx file.</summary>
-    public static bool IsUnreadable(Exception exception) =>
-        exception is ToolException or AesxFileException or InvalidDataException;
-
-    /// <summary>For a regular file whose header has been read. Null if no whole file has its length.</summary>
-    public static long? MeasurePlaintext(Input input, AesxHeader header)
-    {
-        long length = input.IsArmored ? 0 : input.Status.Length!.Value;
-        if (input.IsArmored)
-        {
-            // Only reading armor shows how long the binary file in it is.
-            Span<byte> buffer = stackalloc byte[4096];
-            for (int read; (read = input.Stream.Read(buffer)) > 0;)
-            {
-                length += read;
-            }
-        }
-
-        try
-        {
-            return header.GetPlaintextLength(length);
-        }
-        catch (ArgumentOutOfRangeException)
-        {
-            return null;
-        }
-    }
-
     /// <summary>For a regular file: whether anything but white space stands before the BEGIN line or after the END line.</summary>
     public static bool HasTextAroundArmor(Input input)
     {

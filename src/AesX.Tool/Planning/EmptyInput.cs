@@ -20,16 +20,6 @@ internal static class EmptyInput
         }
     }
 
-    private static bool IsEncryptedAndEmpty(string path)
-    {
-        try
-        {
-            using Input file = Input.Open(path);
-            return EncryptedInput.MeasurePlaintext(file, EncryptedInput.ReadHeader(file)) == 0;
-        }
-        catch (Exception exception) when (EncryptedInput.IsUnreadable(exception))
-        {
-            return false;
-        }
-    }
+    private static bool IsEncryptedAndEmpty(string path) =>
+        FileStatus.TryOf(path) is { } status && EncryptedStart.TryRead(path, status)?.PlaintextLength == 0;
 }

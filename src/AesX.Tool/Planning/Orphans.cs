@@ -10,6 +10,9 @@ internal enum OrphanPolicy
     Delete,
 }
 
+/// <summary>A file whose input has gone, and the named folder below which it lies.</summary>
+internal sealed record Orphan(string Root, string Path, FileStatus Status);
+
 /// <summary>
 /// The outputs whose inputs have gone. A restore would bring them back, and an old log beside a database can ruin it.
 /// But each may also be the last copy of a file that was deleted by mistake, so the user must say what is meant.
@@ -23,7 +26,7 @@ internal sealed class Orphans
 
     // The run's outputs that the search has not met yet, and the folders that its inputs have.
     private readonly HashSet<string> _unseen, _folders = new(StringComparer.Ordinal);
-    private readonly List<(string Root, string Path, FileStatus Status)> _files = [];
+    private readonly List<Orphan> _files = [];
 
     // Folders that hold nothing but orphans, each after the folders in it.
     private readonly List<string> _emptied = [];
@@ -49,7 +52,7 @@ internal sealed class Orphans
 
     public void Fail()
     {
-        string[] all = [.. _files.Select(file => file.Path), .. _emptied];
+        string[] all = [.. _files.Select(file => file.Path).Order(StringComparer.Ordinal), .. _emptied];
         if (all.Length > 0)
         {
             throw new ToolException(ExitCode.Failure,
@@ -59,8 +62,8 @@ internal sealed class Orphans
         }
     }
 
-    /// <param name="isForeign">Takes a root and a file below it, and tells whether that is under another secret.</param>
-    public void Delete(Func<string, string, bool> isForeign)
+    /// <param name="isForeign">Tells whether a file is under another secret.</param>
+    public void Delete(Predicate<Orphan> isForeign)
     {
         if (_files.Count + _emptied.Count == 0)
         {
@@ -72,7 +75,7 @@ internal sealed class Orphans
             throw Refusal($"{Messages.Quote(empty.Path)} has no input. Is its disk mounted?");
         }
 
-        if (_files.Find(file => isForeign(file.Root, file.Path)).Path is { } foreign)
+        if (_files.Find(isForeign)?.Path is { } foreign)
         {
             throw Refusal($"{Messages.Quote(foreign)} is under another secret, so it may belong to another job. " +
                 "Add --force to delete it too.");
@@ -112,11 +115,12 @@ internal sealed class Orphans
     private bool Search(string root, string folder, bool isMirror, bool isExcluded)
     {
         bool holdsOnlyOrphans = true;
-        foreach (string name in ListSorted(Path.Join(root, folder)))
+        string directory = Path.Join(root, folder);
+        foreach (string name in List(directory))
         {
-            string below = Path.Join(folder, name), path = Path.Join(root, below);
+            string path = Path.Join(directory, name);
             holdsOnlyOrphans &= !_unseen.Remove(path) && FileStatus.TryOf(path, followsLink: false) is { } status &&
-                Visit(root, below, status, isMirror, isExcluded || _inputs.Walk!.Excludes(below, status.Kind));
+                Visit(root, Path.Join(folder, name), status, isMirror, isExcluded);
         }
 
         return holdsOnlyOrphans;
@@ -125,8 +129,10 @@ internal sealed class Orphans
     /// <summary>Takes an entry that is no output of the run, and returns whether it is an orphan.</summary>
     private bool Visit(string root, string below, FileStatus status, bool isMirror, bool isExcluded)
     {
-        // In a mirror, the copy of a file that is now excluded is as stale as the copy of a deleted file.
         string path = Path.Join(root, below);
+        isExcluded = isExcluded || _inputs.Walk!.Excludes(below, status.Kind);
+
+        // In a mirror, the copy of a file that is now excluded is as stale as the copy of a deleted file.
         bool isProtected = isExcluded && !(isMirror && _areEncrypted);
         if (isProtected || (status.HoldsContent && _inputs.Inputs.Contains(status)) || below == "lost+found")
         {
@@ -135,7 +141,7 @@ internal sealed class Orphans
 
         if (status.Kind == FileKind.Regular && (!_areEncrypted || FileSelection.IsEncryptedName(path)))
         {
-            _files.Add((root, path, status));
+            _files.Add(new Orphan(root, path, status));
             return true;
         }
 
@@ -151,13 +157,11 @@ internal sealed class Orphans
         return isOrphan;
     }
 
-    private static string[] ListSorted(string folder)
+    private static string[] List(string folder)
     {
         try
         {
-            string[] names = FolderWalk.ListNames(folder);
-            Array.Sort(names, StringComparer.Ordinal);
-            return names;
+            return FolderWalk.ListNames(folder);
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {

@@ -20,9 +20,6 @@ internal sealed class RecipientRecord : IDisposable
 
     private const int HashLength = 32, LineLength = (2 * HashLength) + 1;
 
-    /// <summary>Enough to hold the file's random nonce, even in armor.</summary>
-    private const int StartLength = 128;
-
     /// <summary>A record may hold this many lines for replaced files, beyond one for each present file.</summary>
     private const int SpareLines = 100;
 
@@ -57,6 +54,10 @@ internal sealed class RecipientRecord : IDisposable
     public bool Exists { get; private set; }
 
     /// <summary>The fingerprint of the file's recipients, or null if the file is not known. Any thread may ask.</summary>
+    /// <param name="start">The file's first bytes, as <see cref="EncryptedStart"/> has them.</param>
+    public string? Find(ReadOnlySpan<byte> start) => _fingerprints.GetValueOrDefault(Hash(start));
+
+    /// <summary>The same for a file that is open.</summary>
     public string? Find(SafeFileHandle file) => _fingerprints.GetValueOrDefault(HashStart(file));
 
     /// <summary>Call it before the file gets its name, so that a stopped run leaves no file that is not known.</summary>
@@ -85,11 +86,13 @@ internal sealed class RecipientRecord : IDisposable
 
     private static byte[] ToLine(string hash, string fingerprint) => Encoding.ASCII.GetBytes($"{hash} {fingerprint}\n");
 
+    private static string Hash(ReadOnlySpan<byte> start) =>
+        Convert.ToHexStringLower(SHA256.HashData(start).AsSpan(..(HashLength / 2)));
+
     private static string HashStart(SafeFileHandle file)
     {
-        Span<byte> start = stackalloc byte[StartLength];
-        int length = RandomAccess.Read(file, start, fileOffset: 0);
-        return Convert.ToHexStringLower(SHA256.HashData(start[..length]).AsSpan(..(HashLength / 2)));
+        Span<byte> start = stackalloc byte[EncryptedStart.Length];
+        return Hash(start[..RandomAccess.Read(file, start, fileOffset: 0)]);
     }
 
     private FileStream OpenForAppending()
@@ -106,13 +109,10 @@ internal sealed class RecipientRecord : IDisposable
         var everyFile = new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint };
         foreach (string path in Directory.EnumerateFiles(Paths.Resolve(folder), $"*{FileSelection.Extension}", everyFile))
         {
-            if (FileStatus.TryOf(path)?.Kind == FileKind.Regular)
+            if (FileStatus.TryOf(path) is { Kind: FileKind.Regular } status && EncryptedStart.TryRead(path, status) is { } file &&
+                Find(file.Bytes) is { } fingerprint)
             {
-                using Input file = Input.Open(path);
-                if (HashStart(file.Handle) is var hash && _fingerprints.TryGetValue(hash, out string? fingerprint))
-                {
-                    destination.Write(ToLine(hash, fingerprint));
-                }
+                destination.Write(ToLine(Hash(file.Bytes), fingerprint));
             }
         }
     }

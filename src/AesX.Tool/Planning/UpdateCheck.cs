@@ -36,49 +36,34 @@ internal sealed class UpdateCheck(FileSecret secret, FileForm? form, bool preser
     {
         FileStatus existing = output.Existing!;
         bool looksCurrent = output.Input.Status is { Kind: FileKind.Regular } input && HasStampOf(input, existing);
-        return form is null
-            ? Inspect(output.Input.Path, (file, header) =>
-                looksCurrent && EncryptedInput.MeasurePlaintext(file, header) == existing.Length
-                    ? OutputState.UpToDate
-                    : OutputState.Unknown)
-            : Inspect(output.Path, (file, header) => IsUnderSecret(file, header, record) switch
-            {
-                null => OutputState.Unknown,
-                false => OutputState.UnderAnotherSecret,
-                true => looksCurrent && HasForm(file, header, form) &&
-                    EncryptedInput.MeasurePlaintext(file, header) == output.Input.Status!.Length
-                    ? OutputState.UpToDate
-                    : OutputState.Outdated,
-            });
-    }
-
-    /// <summary>Whether an encrypted file is known not to be under the run's secret.</summary>
-    public bool IsUnderAnotherSecret(string path, RecipientRecord? record) => Inspect(path, (file, header) =>
-        IsUnderSecret(file, header, record) == false ? OutputState.UnderAnotherSecret : OutputState.Unknown) !=
-        OutputState.Unknown;
-
-    private static OutputState Inspect(string path, Func<Input, AesxHeader, OutputState> judge)
-    {
-        try
+        if (form is null)
         {
-            using Input file = Input.Open(path);
-            return judge(file, EncryptedInput.ReadHeader(file));
+            return looksCurrent && EncryptedStart.TryRead(output.Input.Path, output.Input.Status!)?.PlaintextLength is { } length &&
+                length == existing.Length ? OutputState.UpToDate : OutputState.Unknown;
         }
-        catch (Exception exception) when (EncryptedInput.IsUnreadable(exception))
-        {
-            return OutputState.Unknown;
-        }
-    }
 
-    private static bool HasForm(Input file, AesxHeader header, FileForm form) =>
-        header.Cipher == form.Cipher && file.IsArmored == form.IsArmored && (form.Cost is null || form.Cost == header.Cost);
+        EncryptedStart? file = EncryptedStart.TryRead(output.Path, existing);
+        return IsUnderSecret(file, record) switch
+        {
+            null => OutputState.Unknown,
+            false => OutputState.UnderAnotherSecret,
+            true when looksCurrent && HasForm(file!, form) && file!.PlaintextLength == output.Input.Status!.Length =>
+                OutputState.UpToDate,
+            true => OutputState.Outdated,
+        };
+    }
 
     /// <summary>Null if that cannot be told.</summary>
-    private bool? IsUnderSecret(Input file, AesxHeader header, RecipientRecord? record) =>
-        !secret.Fits(header) ? false :
-        record is null ? secret.Get().Matches(header) :
-        record.Find(file.Handle) is { } fingerprint ? fingerprint == secret.Fingerprint :
+    public bool? IsUnderSecret(EncryptedStart? file, RecipientRecord? record) =>
+        file is null ? null :
+        !secret.Fits(file.Header) ? false :
+        record is null ? secret.Get().Matches(file.Header) :
+        record.Find(file.Bytes) is { } fingerprint ? fingerprint == secret.Fingerprint :
         null;
+
+    private static bool HasForm(EncryptedStart file, FileForm form) =>
+        file.Header.Cipher == form.Cipher && file.IsArmored == form.IsArmored &&
+        (form.Cost is null || form.Cost == file.Header.Cost);
 
     private bool HasStampOf(FileStatus input, FileStatus output)
     {

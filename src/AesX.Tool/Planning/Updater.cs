@@ -86,7 +86,8 @@ internal sealed class Updater(
             }
             else
             {
-                orphans.Delete((root, path) => form is not null && !_forces && _check.IsUnderAnotherSecret(path, RecordOf(root, path)));
+                orphans.Delete(isForeign: file => form is not null && !_forces &&
+                    _check.IsUnderSecret(EncryptedStart.TryRead(file.Path, file.Status), RecordOf(file.Root, file.Path)) == false);
             }
         }
 

@@ -77,6 +77,9 @@ internal abstract class HostSystem
 
     public abstract FileStatus StatusOf(SafeFileHandle file);
 
+    /// <summary>Opens a regular file with the least work, for <see cref="Read"/>.</summary>
+    public virtual SafeFileHandle OpenToRead(string path) => File.OpenHandle(path, share: FileShare.ReadWrite | FileShare.Delete);
+
     /// <summary>What a file that replaces the input will keep of it.</summary>
     public abstract FileMetadata MetadataToKeep(Input input, string path, bool keepsTimes);
 

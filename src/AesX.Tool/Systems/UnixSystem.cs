@@ -89,6 +89,8 @@ internal abstract class UnixSystem : HostSystem
 
     public override string Resolve(string path) => UnixPaths.Resolve(path);
 
+    public override SafeFileHandle OpenToRead(string path) => Libc.Own(Libc.Open(path, flags: 0, mode: 0)) ?? throw Libc.Failure();
+
     public override FileMetadata MetadataToKeep(Input input, string path, bool keepsTimes) =>
         new UnixMetadata.Kept(this, input.Status, keepsTimes, extended: null);
 
