@@ -20,7 +20,7 @@ internal sealed partial class KeyPairFileTarget : Target
     public override IEnumerable<string> Words =>
     [
         .. SeedData.TextWords, "-----", "#", "> ", "=", "////", "\xC2\xA0", "-----BEGIN AESX ", "-----END AESX ",
-        "RECIPIENT-----", "IDENTITY-----", "ENCRYPTED FILE-----", "age1", "ssh-", "-----BEGIN PGP ", Own.IdentityBlock,
+        "RECIPIENT-----", "IDENTITY-----", "ENCRYPTED FILE-----", "age1", "ssh-", " AAAA", "-----BEGIN PGP ", Own.IdentityBlock,
     ];
 
     public override bool Check(byte[] input)
@@ -40,14 +40,16 @@ internal sealed partial class KeyPairFileTarget : Target
         string hidden = Convert.ToBase64String(Seed);
         Reading recipients = Reading.OfFileAndPipe(file, RewriteRecipients, typeof(FormatException)).Hiding(hidden);
         Reading identity =
-            Reading.Of(file, () => RewriteIdentity(new MemoryStream(file)), typeof(FormatException)).Hiding(hidden);
-        Require(recipients.IsAccepted || !identity.IsAccepted, "an identity's file gives its recipient");
+            Reading.Of(file, () => RewriteIdentities(new MemoryStream(file)), typeof(FormatException)).Hiding(hidden);
+        string text = Narrow(file);
+        Require(
+            recipients.IsAccepted || !identity.IsAccepted || ForeignKey().IsMatch(text),
+            "an identity's file gives its recipient, unless it also lists another program's key");
         if (!recipients.IsAccepted)
         {
             return false;
         }
 
-        string text = Narrow(file);
         MatchCollection blocks = Block().Matches(text);
         Require(Marker().Count(text) == 2 * blocks.Count, "no block is passed over");
         byte[][] keys = GetKeys(blocks, "RECIPIENT");
@@ -59,9 +61,8 @@ internal sealed partial class KeyPairFileTarget : Target
             : pairs.Select(pair => pair.RecipientBlock));
         Require(recipients.Is(Encoding.ASCII.GetBytes(expected)), "the recipients are those of the file, in order");
         Require(pairs.All(pair => expected.Contains(pair.RecipientBlock, StringComparison.Ordinal)), "the halves match");
-        Require(
-            identity.Is(pairs is [var only] ? Encoding.ASCII.GetBytes(only.RecipientBlock + only.IdentityBlock) : null),
-            "the identity is the file's only one");
+        string whole = string.Concat(pairs.Select(pair => pair.RecipientBlock + pair.IdentityBlock));
+        Require(identity.Is(pairs is [] ? null : Encoding.ASCII.GetBytes(whole)), "the identities are those of the file, in order");
         return true;
     }
 
@@ -76,11 +77,15 @@ internal sealed partial class KeyPairFileTarget : Target
         return output.ToArray();
     }
 
-    private static byte[] RewriteIdentity(Stream source)
+    private static byte[] RewriteIdentities(Stream source)
     {
         using var output = new MemoryStream();
-        using var identity = AesxIdentity.Read(source);
-        identity.WriteTo(output);
+        foreach (AesxIdentity identity in AesxIdentity.ReadAll(source))
+        {
+            identity.WriteTo(output);
+            identity.Dispose();
+        }
+
         return output.ToArray();
     }
 
@@ -119,6 +124,9 @@ internal sealed partial class KeyPairFileTarget : Target
 
     [GeneratedRegex("-(BEGIN|END) AESX |(?<!-(BEGIN|END) AESX )(RECIPIENT|IDENTITY)-----")]
     private static partial Regex Marker();
+
+    [GeneratedRegex("age1| AAAA| PUBLIC KEY| CERTIFICATE-")]
+    private static partial Regex ForeignKey();
 
     [GeneratedRegex("[^!-~]")]
     private static partial Regex Filler();
