@@ -65,6 +65,7 @@ internal static class Program
             KeygenCommand.Create(),
             EncryptCommand.Create(),
             DecryptCommand.Create(),
+            ExtractCommand.Create(),
             VerifyCommand.Create(),
             RekeyCommand.Create(),
             InfoCommand.Create(),

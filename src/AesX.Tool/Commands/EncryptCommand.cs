@@ -1,5 +1,6 @@
 using System.CommandLine;
 using AesX.Files;
+using AesX.Tool.Archives;
 using AesX.Tool.IO;
 using AesX.Tool.Options;
 using AesX.Tool.Planning;
@@ -11,7 +12,7 @@ namespace AesX.Tool.Commands;
 internal static class EncryptCommand
 {
     private static readonly Argument<string[]> Files =
-        CommonOptions.Files("Each becomes FILE.aesx, and is kept. None or - is standard input.");
+        CommonOptions.Files("Each becomes FILE.aesx, and is kept. A folder becomes FOLDER.tar.aesx. None or - is standard input.");
 
     private static readonly ChoiceOption Cipher = new(
         "--cipher", "aes-512 is a research cipher, wrapped in aes-256.", defaultName: "aes-256",
@@ -51,6 +52,14 @@ internal static class EncryptCommand
         var cipher = (AesxCipher)Cipher.Get(parsed);
         bool armored = parsed.Has(Armor);
         Argon2Cost? cost = SecretFlags.Current.GetCost(parsed);
+        if (FolderArchive.FindFolder(parsed, parsed.GetValue(Files) ?? []) is { } folder)
+        {
+            using var archive = new FolderArchive(parsed, folder, cost);
+            return archive.Write(
+                armored ? Content.CiphertextAsText : Content.Ciphertext,
+                (secret, tar, output, progress) => Write(secret, tar, output, cipher, armored, parsed.GetThreads(), progress));
+        }
+
         FileSelection files = FileRun.Select(parsed, Files, wantsEncrypted: false);
         using var outputs = new OutputPlan(
             parsed, files, armored ? Content.CiphertextAsText : Content.Ciphertext, name => name + FileSelection.Extension);

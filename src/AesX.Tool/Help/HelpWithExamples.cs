@@ -52,6 +52,7 @@ internal sealed class HelpWithExamples(IEnumerable<string> rawCiphers) : Synchro
         [
             "aesx encrypt report.pdf",
             "aesx encrypt -r photos --key-file backup.key",
+            "aesx encrypt photos -k backup.key --exclude Thumbs.db",
             "aesx encrypt --passphrase-env SECRET -o notes.aesx < notes.txt",
             "aesx encrypt report.pdf --recipient ann.pub --recipient bob.pub --armor",
             "aesx encrypt dump.sql -k backup.key --context orders/monday",
@@ -65,6 +66,12 @@ internal sealed class HelpWithExamples(IEnumerable<string> rawCiphers) : Synchro
             "aesx decrypt -r vault -k backup.key --output-dir restored --preserve",
             "aesx decrypt photos.tar.aesx --key-file backup.key -o - | tar -x",
             "aesx decrypt disk.img.aesx --key-file backup.key --offset 512 --length 4096 -o part.bin",
+        ],
+        "aesx extract" =>
+        [
+            "aesx extract photos.tar.aesx -k backup.key --output-dir restored",
+            "aesx extract photos.tar.aesx -k backup.key --list",
+            "aesx extract photos.tar.aesx photos/2026 -k backup.key --output-dir part",
         ],
         "aesx verify" => ["aesx verify -r photos --key-file backup.key", "aesx verify -r vault --identity ann"],
         "aesx rekey" =>

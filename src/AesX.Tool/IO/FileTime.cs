@@ -6,6 +6,9 @@ internal readonly record struct FileTime(long Seconds, long Nanoseconds)
     /// <summary>From 64 bits of seconds, and then the nanoseconds.</summary>
     public static FileTime FromUnix(ReadOnlySpan<byte> time) => new(BitConverter.ToInt64(time), BitConverter.ToUInt32(time[8..]));
 
+    public static FileTime FromDateTime(DateTime utc) => new(
+        new DateTimeOffset(utc, TimeSpan.Zero).ToUnixTimeSeconds(), utc.Ticks % TimeSpan.TicksPerSecond * TimeSpan.NanosecondsPerTick);
+
     public static FileTime FromWindows(long ticksSince1601)
     {
         (long seconds, long ticks) = Math.DivRem(ticksSince1601 - DateTime.UnixEpoch.ToFileTimeUtc(), TimeSpan.TicksPerSecond);

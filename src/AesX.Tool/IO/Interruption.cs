@@ -50,6 +50,15 @@ internal static class Interruption
         }
     }
 
+    /// <summary>Runs a step that no undoing may overlap. If a signal came first, it never returns.</summary>
+    public static void RunWhole(Action step)
+    {
+        lock (Gate)
+        {
+            step();
+        }
+    }
+
     /// <summary>Never returns if a signal has come.</summary>
     public static void StopIfInterrupted()
     {

@@ -34,10 +34,14 @@ internal sealed class ProgressBar(long? total) : IProgress<long>, IDisposable
         }
     }
 
-    public ProgressBar Begin(Input input, Output? output)
+    public ProgressBar Begin(Input input, Output? output) => Begin(input.Name, input.IsTerminal || output is { IsTerminal: true });
+
+    /// <param name="name">What is being read, as messages show it.</param>
+    /// <param name="usesTerminal">Whether the data comes from a terminal or goes to one, so that a bar would be in its way.</param>
+    public ProgressBar Begin(string name, bool usesTerminal)
     {
-        (Name, _before) = (input.Name, _done);
-        if (input.IsTerminal || output is { IsTerminal: true })
+        (Name, _before) = (name, _done);
+        if (usesTerminal)
         {
             Hide();
         }

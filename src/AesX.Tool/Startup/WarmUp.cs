@@ -10,7 +10,7 @@ internal static class WarmUp
 {
     public static void StartIfUseful(string[] args)
     {
-        if (args is ["encrypt" or "decrypt" or "verify" or "rekey", ..] && Environment.ProcessorCount > 1)
+        if (args is ["encrypt" or "decrypt" or "extract" or "verify" or "rekey", ..] && Environment.ProcessorCount > 1)
         {
             int busy = Thread.GetCurrentProcessorId();
             new Thread(() =>

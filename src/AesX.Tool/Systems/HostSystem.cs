@@ -121,4 +121,29 @@ internal abstract class HostSystem
 
     /// <summary>Waits for a lock that lasts until the handle is disposed. Null if there is none to be had.</summary>
     public virtual SafeFileHandle? LockFolder(string path) => null;
+
+    // Archives
+
+    /// <param name="fullPath">Absolute, with no link in it.</param>
+    public virtual OpenFolder OpenFolder(string fullPath) => new(fullPath);
+
+    /// <summary>If the existing entry is a symbolic link, it is not followed.</summary>
+    public abstract void CreateHardLink(string path, string existing);
+
+    /// <summary>The target has '/' between its parts, and need not exist.</summary>
+    public virtual void CreateSymbolicLink(string path, string target) => File.CreateSymbolicLink(path, target);
+
+    /// <summary>Sets the permission bits.</summary>
+    public virtual void SetMode(string path, UnixFileMode mode)
+    {
+    }
+
+    /// <summary>Renames a file, link or folder, and fails if the new name is taken.</summary>
+    public virtual void MoveWithoutReplacing(string from, string to) => Directory.Move(from, to);
+
+    /// <summary>Gives an extracted file its recorded time and permissions, and its owner if the process is root's.</summary>
+    public abstract void Restore(SafeFileHandle file, FileStatus recorded);
+
+    /// <summary>The same for a symbolic link or a folder. A folder is also flushed.</summary>
+    public abstract void Restore(string path, FileStatus recorded);
 }

@@ -30,6 +30,9 @@ internal static partial class Kernel32
     public static partial SafeFileHandle CreateFile(
         string name, uint access, FileShare share, nint security, FileMode disposition, uint flags, nint template);
 
+    [LibraryImport(Library, EntryPoint = "CreateHardLinkW", SetLastError = true, StringMarshalling = StringMarshalling.Utf16)]
+    public static partial int CreateHardLink(string name, string existing, nint security);
+
     /// <summary>The counts are of UTF-16 characters.</summary>
     [LibraryImport(Library, EntryPoint = "ReadConsoleW")]
     public static partial int ReadConsole(SafeFileHandle console, Span<byte> buffer, int count, out int read, nint control);

@@ -87,6 +87,16 @@ internal static unsafe partial class Libc
     [LibraryImport(Library, EntryPoint = "acl_free")]
     public static partial int MacFreeAccessList(nint list);
 
+    /// <summary>Only for a file that exists, because the mode of a new one is a variadic argument.</summary>
+    [LibraryImport(Library, EntryPoint = "openat", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int OpenAt(int directory, string path, int flags);
+
+    [LibraryImport(Library, EntryPoint = "readlinkat", StringMarshalling = StringMarshalling.Utf8)]
+    public static partial nint ReadLink(int directory, string path, Span<byte> target, nint size);
+
+    [LibraryImport(Library, EntryPoint = "lchown", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int SetOwnerOfLink(string path, uint user, uint group);
+
     [LibraryImport(Library, EntryPoint = "getrlimit")]
     public static partial int GetLimit(int resource, out Limit limit);
 
@@ -124,6 +134,12 @@ internal static unsafe partial class Libc
 
     [LibraryImport(Library, EntryPoint = "stat$INODE64", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
     public static partial int IntelMacStatus(string path, Span<byte> status);
+
+    [LibraryImport(Library, EntryPoint = "lstat", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int MacStatusOfEntry(string path, Span<byte> status);
+
+    [LibraryImport(Library, EntryPoint = "lstat$INODE64", SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int IntelMacStatusOfEntry(string path, Span<byte> status);
 
     [LibraryImport(Library, EntryPoint = "fstat", SetLastError = true)]
     public static partial int MacStatus(int descriptor, Span<byte> status);

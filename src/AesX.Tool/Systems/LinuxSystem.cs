@@ -10,6 +10,7 @@ internal sealed class LinuxSystem : UnixSystem
 {
     private const string Descriptors = "/proc/self/fd/";
     private const int CurrentDirectory = -100, NoFollow = 0x100;
+    private const uint NoReplace = 1, Exchange = 2;
     private const uint CreationTime = 0x800, WantedFields = 0x7FF | CreationTime;
 
     private bool _hasSeenDescriptors;
@@ -45,9 +46,11 @@ internal sealed class LinuxSystem : UnixSystem
         return Libc.QueryDevice(descriptor, GetWindowSize, size) == 0 && size[0] > 0 && size[1] > 0 ? (size[0], size[1]) : null;
     }
 
-    public override FileStatus? StatusOf(string path) => StatusOf(path, flags: 0);
+    public override FileStatus? StatusOf(string path) => StatusOf(CurrentDirectory, path, flags: 0);
 
-    public override FileStatus? StatusOfEntry(string path) => StatusOf(path, NoFollow);
+    public override FileStatus? StatusOfEntry(string path) => StatusOfEntry(CurrentDirectory, path);
+
+    public static FileStatus? StatusOfEntry(int folder, string name) => StatusOf(folder, name, NoFollow);
 
     public override FileStatus StatusOf(SafeFileHandle file)
     {
@@ -91,12 +94,26 @@ internal sealed class LinuxSystem : UnixSystem
         return result == 0;
     }
 
-    public override bool TryExchange(string first, string second)
+    public override bool TryExchange(string first, string second) => TryRename(first, second, Exchange);
+
+    public override void Flush(SafeFileHandle file) => Sync(file);
+
+    public override OpenFolder OpenFolder(string fullPath) => new LinuxFolder(fullPath, CurrentDirectory, fullPath);
+
+    // Not every file system has this flag. .NET then checks the name first, and it also reports any real fault.
+    public override void MoveWithoutReplacing(string from, string to)
     {
-        const uint Exchange = 2;
+        if (!TryRename(from, to, NoReplace))
+        {
+            base.MoveWithoutReplacing(from, to);
+        }
+    }
+
+    private static bool TryRename(string from, string to, uint flags)
+    {
         try
         {
-            return Libc.LinuxRename(CurrentDirectory, first, CurrentDirectory, second, Exchange) == 0;
+            return Libc.LinuxRename(CurrentDirectory, from, CurrentDirectory, to, flags) == 0;
         }
         catch (EntryPointNotFoundException)
         {
@@ -105,12 +122,10 @@ internal sealed class LinuxSystem : UnixSystem
         }
     }
 
-    public override void Flush(SafeFileHandle file) => Sync(file);
-
-    private static FileStatus? StatusOf(string path, int flags)
+    private static FileStatus? StatusOf(int folder, string path, int flags)
     {
         Span<byte> status = stackalloc byte[StatusSize];
-        return Libc.LinuxStatus(CurrentDirectory, path, flags, WantedFields, status) == 0 ? Parse(status) : NothingOrThrow();
+        return Libc.LinuxStatus(folder, path, flags, WantedFields, status) == 0 ? Parse(status) : NothingOrThrow();
     }
 
     // struct statx is the same on every processor.

@@ -29,6 +29,13 @@ internal sealed class MacSystem : UnixSystem
         return result == 0 ? Parse(status) : NothingOrThrow();
     }
 
+    public override FileStatus? StatusOfEntry(string path)
+    {
+        Span<byte> status = stackalloc byte[StatusSize];
+        int result = IsIntel ? Libc.IntelMacStatusOfEntry(path, status) : Libc.MacStatusOfEntry(path, status);
+        return result == 0 ? Parse(status) : NothingOrThrow();
+    }
+
     public override FileStatus StatusOf(SafeFileHandle file)
     {
         Span<byte> status = stackalloc byte[StatusSize];

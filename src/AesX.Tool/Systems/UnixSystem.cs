@@ -143,6 +143,51 @@ internal abstract class UnixSystem : HostSystem
         return folder;
     }
 
+    // Both paths are absolute, so the two descriptors are not used.
+    public override void CreateHardLink(string path, string existing)
+    {
+        if (Libc.Link(-1, existing, -1, path, flags: 0) != 0)
+        {
+            throw Libc.Failure();
+        }
+    }
+
+    public override void SetMode(string path, UnixFileMode mode) => File.SetUnixFileMode(path, mode);
+
+    public override void Restore(SafeFileHandle file, FileStatus recorded)
+    {
+        if (Environment.IsPrivilegedProcess)
+        {
+            new UnixMetadata.Kept(this, recorded with { Accessed = recorded.Modified }, keepsTimes: true, extended: null).ApplyTo(file);
+            return;
+        }
+
+        new UnixMetadata.Copied(this, recorded).ApplyTo(file);
+        if ((recorded.Mode & (UnixFileMode.SetGroup | UnixFileMode.StickyBit)) is not 0 and var special)
+        {
+            File.SetUnixFileMode(file, File.GetUnixFileMode(file) | special);
+        }
+    }
+
+    public override void Restore(string path, FileStatus recorded)
+    {
+        if (recorded.Kind == FileKind.Directory)
+        {
+            using SafeFileHandle folder = TryOpenFolder(path) ?? throw Libc.Failure();
+            Restore(folder, recorded);
+            Sync(folder);
+            return;
+        }
+
+        if (Environment.IsPrivilegedProcess && Libc.SetOwnerOfLink(path, recorded.Owner.User, recorded.Owner.Group) != 0)
+        {
+            throw Libc.Failure("Its owner and group cannot be kept");
+        }
+
+        // .NET sets the time of the link itself, and not that of its target.
+        File.SetLastWriteTimeUtc(path, recorded.Modified.ToDateTime());
+    }
+
     protected static UnixFileMode ModeOfNewFile(bool isPrivate) => isPrivate ? OwnerOnly : Everyone;
 
     /// <summary>What a failed look-up of a path gives.</summary>

@@ -110,6 +110,33 @@ internal sealed class WindowsSystem : HostSystem
         new DirectoryInfo(path).Create(security);
     }
 
+    public override OpenFolder OpenFolder(string fullPath) => new WindowsFolder(fullPath);
+
+    // Only this prefix lets the call take a path of more than 260 characters.
+    public override void CreateHardLink(string path, string existing)
+    {
+        static string Long(string path) => path switch
+        {
+            ['\\', '\\', '?' or '.', ..] => path,
+            ['\\', '\\', .. string share] => @"\\?\UNC\" + share,
+            _ => @"\\?\" + path,
+        };
+
+        if (Kernel32.CreateHardLink(Long(path), Long(existing), security: 0) == 0)
+        {
+            throw new IOException(Marshal.GetLastPInvokeErrorMessage());
+        }
+    }
+
+    // A tar does not say whether a link leads to a folder, and looking could contact a server that the archive names.
+    public override void CreateSymbolicLink(string path, string target) => File.CreateSymbolicLink(path, target.Replace('/', '\\'));
+
+    public override void Restore(SafeFileHandle file, FileStatus recorded) => new WindowsMetadata.Copied(recorded).ApplyTo(file);
+
+    // The call for folders works for every kind of entry, and follows no link.
+    public override void Restore(string path, FileStatus recorded) =>
+        Directory.SetLastWriteTimeUtc(path, recorded.Modified.ToDateTime());
+
     private static void AllowOnlyOwner(FileSystemSecurity security, InheritanceFlags inheritance)
     {
         using WindowsIdentity owner = WindowsIdentity.GetCurrent();
