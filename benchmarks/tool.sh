@@ -3,16 +3,16 @@
 #
 #   benchmarks/tool.sh [TMPFS [PART...]]
 #
-# The parts are peers, recipients, start, threads, files, update and memory. The default is all of them.
-# Needs Linux, age 1.3, GNU time, 5 GiB free in TMPFS (/dev/shm by default), and a clone on a disk.
+# The parts are peers, recipients, start, threads, files, update, archive, extract and memory. The default is all of them.
+# Needs Linux, age 1.3, GNU time, 5 GiB free in TMPFS (/dev/shm by default), and a clone on a disk with 21 GiB free.
 # "start" and "files" race the commit that AESX_BASELINE names, by default the first release.
 set -euo pipefail
 export LC_ALL=C DOTNET_NOLOGO=1
 repository=$(cd "$(dirname "$0")/.." && pwd)
 parts=("${@:2}")
-((${#parts[@]} > 0)) || parts=(peers recipients start threads files update memory)
+((${#parts[@]} > 0)) || parts=(peers recipients start threads files update archive extract memory)
 for part in "${parts[@]}"; do
-  [[ $part =~ ^(peers|recipients|start|threads|files|update|memory)$ ]] || { echo "There is no part '$part'." >&2; exit 2; }
+  [[ $part =~ ^(peers|recipients|start|threads|files|update|archive|extract|memory)$ ]] || { echo "There is no part '$part'." >&2; exit 2; }
 done
 
 mkdir -p "$repository/artifacts"
@@ -136,6 +136,10 @@ make_tree() {
     mkdir -p "$disk/in/$folder"
     head -c 500000 /dev/urandom | split -b 1000 -a 3 - "$disk/in/$folder/"
   done
+
+  # --update does not trust a time that is too recent to show a later edit.
+  find "$disk/in" -type f -exec touch -d '1 hour ago' {} +
+  sleep 3
 }
 
 files() (
@@ -158,7 +162,56 @@ update() (
   compare "--update over 50,000 unchanged files" 5 "the first run" "aesx $arguments/new" "aesx $arguments/kept"
 )
 
+# The folders are on the disk, in the page cache. Both sides write to TMPFS.
+archive() {
+  make_tree
+  mkdir "$disk/large"
+  head -c 1G /dev/urandom | split -b 128M - "$disk/large/"
+  sync
+  local recipient folder name
+  recipient=$(age-keygen 2>/dev/null | age-keygen -y)
+  for folder in in large; do
+    aesx encrypt "$disk/$folder" -o - --key-file key | aesx decrypt --key-file key | tar -x
+    diff -r "$disk/$folder" "$folder"
+    rm -r "$folder"
+    [[ $folder == in ]] && name="50,000 small files" || name="1 GiB in 8 files"
+    compare "archive $name" 15 "tar | age" "tar -c -C $(printf %q "$disk") $folder | age -r $recipient -o out" \
+      "aesx encrypt $(printf %q "$disk/$folder") -o out --key-file key"
+  done
+  rm -r "$disk/large" out
+}
+
+# The small file comes last, so that every header before it is read.
+extract() (
+  mkdir ten
+  truncate -s 1G ten/{0..9}
+  head -c 1K /dev/urandom >ten/small
+  aesx encrypt ten -o "$disk/ten.aesx" --key-file key
+  arguments="extract $(printf %q "$disk/ten.aesx") --output-dir $(printf %q "$disk/out") --key-file key"
+  reset() { rm -rf "$disk/out" && sync; }
+  compare "extract 1 KiB from 10 GiB" 3 "all of it" "aesx $arguments" "aesx $arguments ten/small"
+  cmp ten/small "$disk/out/ten/small"
+  rm -r ten "$disk/ten.aesx" "$disk/out"
+)
+
+# archive_memory FOLDERS: for 500,000 empty files, spread over that many folders.
+archive_memory() {
+  local folder
+  for ((folder = 0; folder < $1; folder++)); do
+    mkdir -p "many/$folder"
+    (cd "many/$folder" && seq -f 'document-%08.0f.txt' $((500000 / $1)) | xargs touch)
+  done
+  command time -f %M -o encrypt.kib aesx encrypt many --key-file key
+  rm -r many
+  command time -f %M -o decrypt.kib aesx extract many.tar.aesx --key-file key
+  (($(find many -type f | wc -l) == 500000))
+  echo "peak memory for 500,000 files in $1 folders: archive $(($(<encrypt.kib) / 1024)) MiB, extract $(($(<decrypt.kib) / 1024)) MiB"
+  rm -r many many.tar.aesx
+}
+
 memory() {
+  archive_memory 1
+  archive_memory 5000
   for size in 1G 10G; do
     truncate -s "$size" sparse
     for armor in "" --armor; do

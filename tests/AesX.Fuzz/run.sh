@@ -18,6 +18,7 @@ rm -rf "$work/plain" "$work/instrumented"
 cp -r "$built" "$work/plain"
 cp -r "$built" "$work/instrumented"
 sharpfuzz "$work/instrumented/AesX.dll" AesX.Pipelines AesX.Chunk AesX.DecryptingStream
+sharpfuzz "$work/instrumented/AesX.Tool.dll" AesX.Tool.Archives
 for library in AesX.Files AesX.Keysets Google.Protobuf; do sharpfuzz "$work/instrumented/$library.dll"; done
 
 # dotnet itself has no instrumentation, and SharpFuzz reports crashes with no core dump.

@@ -8,6 +8,7 @@ internal abstract class Target
         ["aesx-v1"] = () => new Version1Target(),
         ["aesx-v2"] = () => new Version2Target(),
         ["armor"] = () => new ArmorTarget(),
+        ["archive"] = () => new ArchiveTarget(),
         ["key-pair-file"] = () => new KeyPairFileTarget(),
         ["key-file"] = () => new KeyFileTarget(),
         ["passphrase-file"] = () => new PassphraseFileTarget(),
