@@ -9,14 +9,14 @@ public class ArchiveTests : ArchiveTest
     private const string List = $"aesx extract --list {WithKey}";
 
     [Theory]
-    [InlineData($"aesx extract d.tar.aesx {WithKey} --output-dir out")]
-    [InlineData($"{AsUser} aesx extract - {WithKey} --output-dir out < <(cat d.tar.aesx)")]
-    [InlineData($"aesx decrypt d.tar.aesx {WithKey} -o - | tar -xp -C out --warning=no-timestamp")]
-    public void ATreeComesBackAsItWas(string extract)
+    [InlineData("", $"aesx extract d.tar.aesx {WithKey} --output-dir out")]
+    [InlineData(AsUser, $"aesx extract - {WithKey} --output-dir out < <(cat d.tar.aesx)")]
+    [InlineData("", $"aesx decrypt d.tar.aesx {WithKey} -o - | tar -xp -C out --warning=no-timestamp")]
+    public void ATreeComesBackAsItWas(string user, string extract)
     {
         MakeTree();
 
-        Assert.Empty(Shell($"mkdir out && aesx encrypt d {WithKey} && {extract}").AssertDone().Error);
+        Assert.Empty(Shell($"mkdir out && {user} aesx encrypt d {WithKey} && {user} {extract}").AssertDone().Error);
 
         Assert.Equal(Describe("d"), Describe("out/d"));
         Assert.Equal("d\n", Shell("ls -A out").Text);

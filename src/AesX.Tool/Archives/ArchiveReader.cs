@@ -150,7 +150,7 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
 
         try
         {
-            using var reader = new TarReader(new OneBlock(_block));
+            using var reader = new TarReader(new OneBlock(_block), leaveOpen: true);
             return reader.GetNextEntry() ?? throw Malformed();
         }
         catch (Exception exception) when (exception is InvalidDataException or OverflowException or ArgumentException)
