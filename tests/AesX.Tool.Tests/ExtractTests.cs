@@ -68,7 +68,7 @@ public class ExtractTests : ArchiveTest
 
         // bsdtar puts the first part of this name into the ustar prefix, and its time into an extended header.
         Shell($"""
-            set -e; export LC_ALL=C.UTF-8; long=d/{new string('p', 90)}; mkdir $long; touch -d @-86400 d/nothing $long/{new string('q', 90)}
+            set -e; export LC_ALL=C.UTF-8; long=d/{new string('p', 90)}; mkdir $long; touch -d @-86400 d/nothing d/locked/c $long/{new string('q', 90)}
             {tar} | aesx encrypt {WithKey} -o t; aesx {Extract} --output-dir out
             """).AssertDone();
 

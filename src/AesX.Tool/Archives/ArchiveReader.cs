@@ -2,6 +2,7 @@ using System.Formats.Tar;
 using System.Security.Cryptography;
 using System.Text;
 using AesX.Tool.IO;
+using static AesX.Tool.Archives.TarFormat;
 
 namespace AesX.Tool.Archives;
 
@@ -13,12 +14,7 @@ namespace AesX.Tool.Archives;
 /// <param name="progress">Is told how far into the tar the reader is.</param>
 internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null) : IDisposable
 {
-    // Where a header keeps the fields that are checked before System.Formats.Tar sees it.
-    private const int TypeAt = 156;
-    private static readonly Range NameField = ..100, SizeField = 124..136, ChecksumField = 148..156, TargetField = 157..257;
-    private static readonly Range MagicField = 257..263, PrefixField = 345..500;
-
-    private readonly byte[] _block = new byte[TarFormat.BlockSize], _buffer = new byte[256 * 1024];
+    private readonly byte[] _block = new byte[BlockSize], _buffer = new byte[256 * 1024];
     private long _position, _dataLeft;
     private int _padding;
 
@@ -33,20 +29,20 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
     {
         CopyData(Stream.Null);
         var extended = new ExtendedHeaders();
-        for (long room = TarFormat.LargestHeader; ReadHeader();)
+        for (long room = LargestHeader; ReadHeader();)
         {
             if (!ExtendedHeaders.IsExtension(_block[TypeAt]))
             {
                 ArchiveEntry entry = Combine(ParseHeader(), extended);
-                (_dataLeft, _padding) = (entry.Status.Length!.Value, TarFormat.PaddingAfter(entry.Status.Length.Value));
+                (_dataLeft, _padding) = (entry.Status.Length!.Value, PaddingAfter(entry.Status.Length.Value));
                 return entry;
             }
 
             long length = ParseOctal(_block.AsSpan(SizeField)) ?? throw Malformed();
-            room -= TarFormat.BlockSize + length;
+            room -= BlockSize + length;
             byte[] data = room >= 0
-                ? new byte[length + TarFormat.PaddingAfter(length)]
-                : throw Unsupported($"an entry with more than {TarFormat.LargestHeader >> 20} MiB of headers");
+                ? new byte[length + PaddingAfter(length)]
+                : throw Unsupported($"an entry with more than {LargestHeader >> 20} MiB of headers");
             Fill(data);
             extended.Add(_block[TypeAt], data.AsSpan(0, (int)length));
         }
@@ -90,7 +86,7 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
     }
 
     private static string ToSafeName(string name) =>
-        Encoding.UTF8.GetByteCount(name) > TarFormat.LongestName ? throw Unsupported($"a name of more than {TarFormat.LongestName} bytes") :
+        Encoding.UTF8.GetByteCount(name) > LongestName ? throw Unsupported($"a name of more than {LongestName} bytes") :
         ArchiveEntry.Normalize(name) ?? throw Unsupported($"the name {ArchiveEntry.Quote(name)} that leads out of its tree");
 
     private void Fill(Span<byte> bytes)
@@ -103,18 +99,9 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
     private bool ReadHeader()
     {
         bool isFirst = _position == 0;
-        Array.Clear(_block);
         int read = tar.ReadAtLeast(_block, _block.Length, throwOnEndOfStream: false);
         _position += read;
-
-        // The checksum's own field counts as spaces.
-        int sum = 8 * ' ';
-        for (int at = 0; at < _block.Length; at++)
-        {
-            sum += at >= ChecksumField.Start.Value && at < ChecksumField.End.Value ? 0 : _block[at];
-        }
-
-        bool isHeader = ParseOctal(_block.AsSpan(ChecksumField)) == sum;
+        bool isHeader = ParseOctal(_block.AsSpan(ChecksumField)) == Checksum(_block);
         if (isFirst && !isHeader)
         {
             throw new InvalidDataException("It holds no tar, or an empty or compressed one. 'aesx decrypt' gives what it holds.");
@@ -135,7 +122,7 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
             }
         }
 
-        if (total < TarFormat.BlockSize)
+        if (total < BlockSize)
         {
             throw Cut();
         }
@@ -162,7 +149,7 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
     private ArchiveEntry Combine(TarEntry header, ExtendedHeaders extended)
     {
         // A field that a longer value replaces may end inside a character.
-        bool hasPrefix = _block.AsSpan(MagicField).SequenceEqual("ustar\0"u8);
+        bool hasPrefix = _block.AsSpan(MagicField).StartsWith("ustar\0"u8);
         ExtendedHeaders.RequireUtf8(extended.Name is null ? ExtendedHeaders.UpToZero(_block.AsSpan(NameField)) : []);
         ExtendedHeaders.RequireUtf8(extended.Name is null && hasPrefix ? ExtendedHeaders.UpToZero(_block.AsSpan(PrefixField)) : []);
         ExtendedHeaders.RequireUtf8(extended.Target is null ? ExtendedHeaders.UpToZero(_block.AsSpan(TargetField)) : []);
@@ -175,9 +162,9 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
             : header.EntryType;
         name = ToSafeName(name);
         target = type switch { TarEntryType.HardLink => ToSafeName(target), TarEntryType.SymbolicLink => target, _ => "" };
-        if (Encoding.UTF8.GetByteCount(target) > TarFormat.LongestLinkTarget)
+        if (Encoding.UTF8.GetByteCount(target) > LongestLinkTarget)
         {
-            throw Unsupported($"a link to a path of more than {TarFormat.LongestLinkTarget} bytes");
+            throw Unsupported($"a link to a path of more than {LongestLinkTarget} bytes");
         }
 
         if ((length > 0 && type != TarEntryType.RegularFile) || (name.Length == 0 && type != TarEntryType.Directory) ||

@@ -12,9 +12,10 @@ internal sealed class TarBuffer : IDisposable
     private static readonly long LatestTime = DateTimeOffset.MaxValue.ToUnixTimeSeconds();
 
     private readonly MemoryStream _bytes = new();
+    private readonly PaxRecords _records = new();
     private readonly TarWriter _writer;
 
-    public TarBuffer() => _writer = new TarWriter(_bytes, TarEntryFormat.Pax);
+    public TarBuffer() => _writer = new TarWriter(_bytes, TarEntryFormat.Ustar);
 
     /// <summary>Setting it drops the bytes at the end, or adds zeros.</summary>
     public int Length
@@ -31,22 +32,25 @@ internal sealed class TarBuffer : IDisposable
     {
         string name = entry.Stored;
         RequireStorable(entry, name, status);
-        var header = new PaxTarEntry(type, name)
+        long length = type == TarEntryType.RegularFile ? status.Length!.Value : 0;
+        _records.Clear();
+        var header = new UstarTarEntry(type, _records.Fit("path", name))
         {
             Mode = mode,
-            Uid = (int)status.Owner.User,
-            Gid = (int)status.Owner.Group,
-            ModificationTime = status.Modified.ToDateTime(),
+            Uid = (int)_records.Fit("uid", status.Owner.User, digits: 7),
+            Gid = (int)_records.Fit("gid", status.Owner.Group, digits: 7),
+            ModificationTime = DateTimeOffset.FromUnixTimeSeconds(_records.Fit(status.Modified)),
         };
         if (target is not null)
         {
-            header.LinkName = target;
+            header.LinkName = _records.Fit("linkpath", target);
         }
-        else if (type == TarEntryType.RegularFile)
+        else if (length > 0)
         {
-            header.DataStream = new LengthOnly(status.Length!.Value);
+            header.DataStream = new LengthOnly(_records.Fit("size", length, digits: 11));
         }
 
+        _records.WriteTo(_bytes);
         _writer.WriteEntry(header);
         Length -= TarFormat.PaddingAfter(header.Length);
     }
@@ -75,11 +79,6 @@ internal sealed class TarBuffer : IDisposable
         if (Encoding.UTF8.GetByteCount(name) > TarFormat.LongestName)
         {
             throw entry.Refusal($"Its path in the archive would be longer than {TarFormat.LongestName} bytes");
-        }
-
-        if (Math.Max(status.Owner.User, status.Owner.Group) > int.MaxValue)
-        {
-            throw entry.Refusal($"The number of its owner or group is above {int.MaxValue}");
         }
 
         if (status.Modified.Seconds <= EarliestTime || status.Modified.Seconds > LatestTime)

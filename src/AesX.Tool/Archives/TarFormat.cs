@@ -1,6 +1,6 @@
 namespace AesX.Tool.Archives;
 
-/// <summary>The sizes in a tar, and the limits that docs/archives.md states. Whatever can be written can be extracted.</summary>
+/// <summary>The layout of a tar, and the limits that docs/archives.md states. Whatever can be written can be extracted.</summary>
 internal static class TarFormat
 {
     public const int BlockSize = 512;
@@ -13,6 +13,32 @@ internal static class TarFormat
 
     /// <summary>For all the extended headers of one entry together.</summary>
     public const int LargestHeader = 1 << 20;
+
+    /// <summary>The format's name and version.</summary>
+    public const string PosixMagic = "ustar\0" + "00";
+
+    // Where a header keeps its fields.
+    public const int TypeAt = 156;
+
+    public static readonly Range NameField = ..100, ModeField = 100..108, SizeField = 124..136, ChecksumField = 148..156;
+    public static readonly Range TargetField = 157..257, MagicField = 257..265, PrefixField = 345..500;
+
+    /// <summary>The sum of a header's bytes, in which the checksum's own field counts as spaces.</summary>
+    public static int Checksum(ReadOnlySpan<byte> header)
+    {
+        static int Sum(ReadOnlySpan<byte> bytes)
+        {
+            int sum = 0;
+            foreach (byte value in bytes)
+            {
+                sum += value;
+            }
+
+            return sum;
+        }
+
+        return Sum(header) - Sum(header[ChecksumField]) + (header[ChecksumField].Length * ' ');
+    }
 
     /// <summary>The number of zeros that fill the last block of an entry's data.</summary>
     public static int PaddingAfter(long length) => (int)(-length & (BlockSize - 1));
