@@ -56,7 +56,8 @@ public class ArchiveTests : ArchiveTest
     [InlineData(".", "link/sub/..", "p/d.tar.aesx", "d")]
     public void AnySpellingOfTheFolderGivesItAName(string from, string folder, string archive, string name) => Assert.Equal(
         $"{name}/\n{name}/sub/\n",
-        Shell($"mkdir -p p/d/sub; ln -s p/d link; k=$PWD/key; (cd {from}; aesx encrypt {folder} -k $k) && {List} {archive}").AssertDone().Text);
+        Shell($"mkdir -p p/d/sub; ln -s p/d link; k=$PWD/key; (cd {from}; aesx encrypt {folder} -k $k) && {List} {archive}")
+            .AssertDone().Text);
 
     [Theory]
     [InlineData("d e", "Give it alone")]
@@ -192,6 +193,9 @@ public class ArchiveTests : ArchiveTest
     }
 
     [Fact]
+    public void ARedirectedOutputNeedsItsOption() => Shell($"mkdir d; aesx encrypt d {WithKey} > out").AssertFails(2, "Add -o -");
+
+    [Fact]
     public void APassphraseIsAskedFor()
     {
         WriteText("d/a", "text");
@@ -216,7 +220,8 @@ public class ArchiveTests : ArchiveTest
     [Fact]
     public void AFileOfMoreThan8GiBStatesItsLength() => Assert.Contains(
         " 9663676416 ",
-        Shell($"mkdir d; truncate -s 9G d/a; aesx encrypt d -o - {WithKey} | aesx decrypt {WithKey} | head -c 10240 | tar -tv").Text);
+        Shell($"mkdir d; truncate -s 9G d/a; aesx encrypt d -o - {WithKey} | aesx decrypt {WithKey} | head -c 10240 | tar -tv")
+            .Text);
 
     private static byte[] Decrypt(byte[] file)
     {

@@ -10,6 +10,9 @@ public class CompletionTests : ToolTest
     [
         ("enc", "encrypt"),
         ("raw de", "decrypt"),
+        ("ext", "extract"),
+        ("extract a --li", "--list"),
+        ("encrypt a --exc", "--exclude"),
         ("keyset prom", "promote"),
         ("completion po", "powershell"),
         ("--vers", "--version"),

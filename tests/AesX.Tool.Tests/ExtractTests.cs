@@ -18,7 +18,8 @@ public class ExtractTests : ArchiveTest
         ["through a link"] = (_ => [.. Entry('2', "l", target: "../outside"), .. Entry('0', "l/new")], "An earlier entry"),
         ["folder over a link"] = (_ => [.. Entry('2', "l", target: "../outside"), .. Entry('5', "l/")], "An earlier entry"),
         ["file over a link"] = (_ => [.. Entry('2', "l", target: "../outside/file"), .. Entry('0', "l", "x")], "An earlier entry"),
-        ["file over a dangling link"] = (_ => [.. Entry('2', "l", target: "../outside/new"), .. Entry('0', "l")], "An earlier entry"),
+        ["file over a dangling link"] =
+            (_ => [.. Entry('2', "l", target: "../outside/new"), .. Entry('0', "l")], "An earlier entry"),
         ["link over a folder"] = (_ => Entry('2', "d", target: "../outside"), "An earlier entry"),
         ["twice"] = (_ => Good, "An earlier entry"),
         ["hard link up"] = (_ => Entry('1', "h", target: "../outside/file"), "leads out"),
@@ -68,7 +69,8 @@ public class ExtractTests : ArchiveTest
 
         // bsdtar puts the first part of this name into the ustar prefix, and its time into an extended header.
         Shell($"""
-            set -e; export LC_ALL=C.UTF-8; long=d/{new string('p', 90)}; mkdir $long; touch -d @-86400 d/nothing d/locked/c $long/{new string('q', 90)}
+            set -e; export LC_ALL=C.UTF-8; long=d/{new string('p', 90)}; mkdir $long
+            touch -d @-86400 d/nothing d/locked/c $long/{new string('q', 90)}
             {tar} | aesx encrypt {WithKey} -o t; aesx {Extract} --output-dir out
             """).AssertDone();
 
@@ -162,7 +164,8 @@ public class ExtractTests : ArchiveTest
         WriteEncrypted("t", [.. Entry('5', "a/", mode: "500"), .. Entry('0', "a/b"), .. Good, .. new byte[100_000]]);
 
         Outcome outcome = Shell($$"""
-            { head -c -1000 t; until [ -e .aesx-*/d/good ]; do sleep 0.02; done; [ $(stat -c %a .aesx-*) = 700 ] || touch open; {{act}}; } |
+            { head -c -1000 t; until [ -e .aesx-*/d/good ]; do sleep 0.02; done
+              [ $(stat -c %a .aesx-*) = 700 ] || touch open; {{act}}; } |
               {{AsUser}} bash -c 'echo $$ > pid; exec aesx extract - {{WithKey}}'
             """);
 
@@ -183,7 +186,8 @@ public class ExtractTests : ArchiveTest
     [Fact]
     public void ReadOnlyFoldersWorkWithoutPrivileges()
     {
-        WriteEncrypted("t", [.. Entry('5', "d/", mode: "555"), .. Entry('5', "d/e/", mode: "0"), .. Entry('5', "d/e/f/"), .. Good, .. End]);
+        WriteEncrypted(
+            "t", [.. Entry('5', "d/", mode: "555"), .. Entry('5', "d/e/", mode: "0"), .. Entry('5', "d/e/f/"), .. Good, .. End]);
 
         Outcome outcome = Shell($"{AsUser} aesx {Extract} && stat -c '%a %Y' d d/e; chmod -R u+rwx d");
 
@@ -199,7 +203,8 @@ public class ExtractTests : ArchiveTest
         Write("tar", [.. Entry('0', "program", "x", mode: "6755"), .. End]);
 
         Outcome outcome = Shell($"""
-            aesx keygen --pair -o id --quiet && aesx encrypt tar -o t {encrypting} && {user} aesx extract t {opening} && stat -c %a program
+            aesx keygen --pair -o id --quiet && aesx encrypt tar -o t {encrypting} &&
+              {user} aesx extract t {opening} && stat -c %a program
             """).AssertDone();
 
         Assert.Equal(mode + '\n', outcome.Text);
@@ -209,13 +214,18 @@ public class ExtractTests : ArchiveTest
     [Fact]
     public void RootRestoresOwnersOrFails()
     {
-        byte[] owner = Extended("uid=3000000", "gid=12345");
-        WriteEncrypted("t", [.. owner, .. Entry('5', "d/"), .. owner, .. Good, .. owner, .. Entry('2', "d/l", target: "good"), .. End]);
+        byte[] owner = Extended("uid=3000000000", "gid=12345");
+        WriteEncrypted(
+            "t", [.. owner, .. Entry('5', "d/"), .. owner, .. Good, .. owner, .. Entry('2', "d/l", target: "good"), .. End]);
 
         // This root has no other users to give a file to.
         Shell($"unshare -Ur aesx {Extract}").AssertFails(1, "owner and group cannot be kept");
 
-        string expected = Environment.IsPrivilegedProcess ? "3000000:12345\n" : Shell("stat -c %u:%g key").Text;
+        string expected = Environment.IsPrivilegedProcess ? "3000000000:12345\n" : Shell("stat -c %u:%g key").Text;
         Assert.Equal(expected, Shell($"aesx {Extract} && stat -c %u:%g d d/good d/l | uniq").AssertDone().Text);
+
+        // The numbers are too large for a plain header, and must survive another round.
+        Outcome again = Shell($"aesx encrypt d -o - {WithKey} | aesx decrypt {WithKey} | tar -tv | cut -d' ' -f2 | uniq");
+        Assert.Equal(expected.Replace(':', '/'), again.AssertDone().Text);
     }
 }

@@ -107,7 +107,12 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
             throw new InvalidDataException("It holds no tar, or an empty or compressed one. 'aesx decrypt' gives what it holds.");
         }
 
-        return read < _block.Length ? throw Cut() : isHeader || (_block.AsSpan().ContainsAnyExcept((byte)0) ? throw Malformed() : false);
+        if (read < _block.Length)
+        {
+            throw Cut();
+        }
+
+        return isHeader || !_block.AsSpan().ContainsAnyExcept((byte)0) ? isHeader : throw Malformed();
     }
 
     // Reading to the end authenticates the last chunk, and shows a second tar that would otherwise be dropped unnoticed.
@@ -157,9 +162,8 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
         long length = extended.Length ?? header.Length;
 
         // The oldest tars mark a folder only by the slash at the end of its name.
-        TarEntryType type = header.EntryType is TarEntryType.V7RegularFile or TarEntryType.RegularFile or TarEntryType.ContiguousFile
-            ? name.EndsWith('/') ? TarEntryType.Directory : TarEntryType.RegularFile
-            : header.EntryType;
+        bool isPlain = header.EntryType is TarEntryType.V7RegularFile or TarEntryType.RegularFile or TarEntryType.ContiguousFile;
+        TarEntryType type = !isPlain ? header.EntryType : name.EndsWith('/') ? TarEntryType.Directory : TarEntryType.RegularFile;
         name = ToSafeName(name);
         target = type switch { TarEntryType.HardLink => ToSafeName(target), TarEntryType.SymbolicLink => target, _ => "" };
         if (Encoding.UTF8.GetByteCount(target) > LongestLinkTarget)
@@ -173,7 +177,12 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
             throw Malformed();
         }
 
-        FileKind kind = type switch { TarEntryType.Directory => FileKind.Directory, TarEntryType.SymbolicLink => FileKind.Link, _ => FileKind.Regular };
+        FileKind kind = type switch
+        {
+            TarEntryType.Directory => FileKind.Directory,
+            TarEntryType.SymbolicLink => FileKind.Link,
+            _ => FileKind.Regular,
+        };
         var status = new FileStatus(kind, Device: 0, Inode: 0, length)
         {
             Mode = header.Mode,

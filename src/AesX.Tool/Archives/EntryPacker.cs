@@ -101,7 +101,8 @@ internal sealed class EntryPacker(Func<SourceEntry, FileStatus, bool> leavesOut)
             return false;
         }
 
-        if ((status.Kind == FileKind.Regular && leavesOut(entry, status)) || (status.Links > 1 && TryAddHardLink(entry, status, buffer)))
+        if ((status.Kind == FileKind.Regular && leavesOut(entry, status)) ||
+            (status.Links > 1 && TryAddHardLink(entry, status, buffer)))
         {
             return true;
         }

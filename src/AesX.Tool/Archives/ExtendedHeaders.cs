@@ -30,7 +30,8 @@ internal sealed class ExtendedHeaders
     public static bool IsExtension(byte type) => type is (byte)'x' or (byte)'g' or (byte)'L' or (byte)'K';
 
     /// <summary>A text field ends at its first zero.</summary>
-    public static ReadOnlySpan<byte> UpToZero(ReadOnlySpan<byte> field) => field.IndexOf((byte)0) is >= 0 and int end ? field[..end] : field;
+    public static ReadOnlySpan<byte> UpToZero(ReadOnlySpan<byte> field) =>
+        field.IndexOf((byte)0) is >= 0 and int end ? field[..end] : field;
 
     public static void RequireUtf8(ReadOnlySpan<byte> name)
     {

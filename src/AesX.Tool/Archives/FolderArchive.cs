@@ -55,7 +55,8 @@ internal sealed class FolderArchive : IDisposable
         string? folder = parsed.Has(CommonOptions.Recursive) ? null : Array.Find(
             arguments, argument => argument != Input.Standard && FileStatus.TryOf(argument)?.Kind == FileKind.Directory);
         return folder is null || arguments.Length == 1 ? folder : throw ToolException.Usage(
-            $"{Messages.Quote(folder)} is a directory. Give it alone to make an archive of it, or use -r to encrypt each of its files.");
+            $"{Messages.Quote(folder)} is a directory. Give it alone to make an archive of it, " +
+            "or use -r to encrypt each of its files.");
     }
 
     public ExitCode Write(Content content, Encryption encrypt)

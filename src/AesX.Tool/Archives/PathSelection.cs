@@ -12,7 +12,8 @@ internal sealed class PathSelection
     {
         foreach (string argument in arguments)
         {
-            string path = (argument.Length > 0 ? ArchiveEntry.Normalize(argument.Replace(Path.DirectorySeparatorChar, '/')) : null) ??
+            string path =
+                (argument.Length > 0 ? ArchiveEntry.Normalize(argument.Replace(Path.DirectorySeparatorChar, '/')) : null) ??
                 throw ToolException.Usage($"{Messages.Quote(argument)} is no path in an archive. Spell it as --list shows it.");
             _paths.Add(path);
             _ancestors.UnionWith(ListPrefixes(path));
@@ -38,7 +39,8 @@ internal sealed class PathSelection
     {
         if (_unmatched.Count > 0)
         {
-            throw new IOException($"It holds no {string.Join(" and no ", _unmatched.Select(Messages.Quote))}. --list shows its paths.");
+            throw new IOException(
+                $"It holds no {string.Join(" and no ", _unmatched.Select(Messages.Quote))}. --list shows its paths.");
         }
     }
 

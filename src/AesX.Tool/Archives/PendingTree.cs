@@ -59,7 +59,8 @@ internal sealed class PendingTree : IDisposable
     {
         try
         {
-            Interruption.End(IsNewFolder ? () => HostSystem.Current.MoveWithoutReplacing(Root, _destination) : MoveTopNames, Remove);
+            Interruption.End(
+                IsNewFolder ? () => HostSystem.Current.MoveWithoutReplacing(Root, _destination) : MoveTopNames, Remove);
             HostSystem.Current.FlushFolder(_parent);
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
@@ -74,7 +75,8 @@ internal sealed class PendingTree : IDisposable
     private static void Move(string from, string to)
     {
         FileStatus? status = FileStatus.OfEntry(from);
-        bool isReadOnly = status?.Kind == FileKind.Directory && !status.Mode.HasFlag(UnixFileMode.UserWrite) && !Environment.IsPrivilegedProcess;
+        bool isReadOnly = status?.Kind == FileKind.Directory && !status.Mode.HasFlag(UnixFileMode.UserWrite) &&
+            !Environment.IsPrivilegedProcess;
         if (isReadOnly)
         {
             HostSystem.Current.SetMode(from, status!.Mode | UnixFileMode.UserWrite);

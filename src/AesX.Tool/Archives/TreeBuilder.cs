@@ -191,7 +191,7 @@ internal sealed class TreeBuilder(PendingTree tree, bool keepsSetIds) : IDisposa
     private void FinishFolders()
     {
         IEnumerable<Folder> made = tree.IsNewFolder ? _folders.Values.Append(_root) : _folders.Values;
-        foreach (Folder[] level in made.GroupBy(folder => folder.Depth).OrderByDescending(level => level.Key).Select(level => level.ToArray()))
+        foreach (IGrouping<int, Folder> level in made.GroupBy(folder => folder.Depth).OrderByDescending(level => level.Key))
         {
             foreach (Folder[] group in level.Chunk(MostUnflushed))
             {

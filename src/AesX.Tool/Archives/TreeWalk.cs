@@ -107,7 +107,8 @@ internal sealed class TreeWalk(Exclusions exclusions) : IDisposable
             HashSet<string> doubtful = [];
             foreach (string name in files.Concat(folders))
             {
-                if (Paths.MayBeMangled(name) && !doubtful.Add(name) && !exclusions.Excludes(folder.Relative + name, isFolder: false))
+                if (Paths.MayBeMangled(name) && !doubtful.Add(name) &&
+                    !exclusions.Excludes(folder.Relative + name, isFolder: false))
                 {
                     throw new SourceEntry(folder, name).Refusal(Input.MangledName);
                 }

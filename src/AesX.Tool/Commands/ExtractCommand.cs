@@ -30,7 +30,8 @@ internal static class ExtractCommand
 
     public static Command Create()
     {
-        var command = new Command("extract", "Restore a folder from its archive.") { Archive, Selected, Folder, List, SecretFlags.Identity };
+        var command = new Command("extract", "Restore a folder from its archive.") { Archive, Selected, Folder, List };
+        command.Add(SecretFlags.Identity);
         SecretFlags.Current.AddTo(command);
         command.AddOptions(SecretFlags.Context, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)Run(parsed));
@@ -53,7 +54,8 @@ internal static class ExtractCommand
         {
             run.Secret.RequireFit(run.ReadHeader(input), input);
             using DecryptingStream tar = AesxFile.OpenDecrypting(run.Secret.GetToOpen(input), input.Stream, leaveOpen: true);
-            bool usesTerminal = input.IsTerminal || (lists && HandleStream.IsTerminal(StandardStreams.Borrow(StandardStreams.Output)));
+            bool usesTerminal =
+                input.IsTerminal || (lists && HandleStream.IsTerminal(StandardStreams.Borrow(StandardStreams.Output)));
             using var reader = new ArchiveReader(tar, run.Progress.Begin(input.Name, usesTerminal));
             if (lists)
             {

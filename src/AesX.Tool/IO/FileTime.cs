@@ -7,7 +7,8 @@ internal readonly record struct FileTime(long Seconds, long Nanoseconds)
     public static FileTime FromUnix(ReadOnlySpan<byte> time) => new(BitConverter.ToInt64(time), BitConverter.ToUInt32(time[8..]));
 
     public static FileTime FromDateTime(DateTime utc) => new(
-        new DateTimeOffset(utc, TimeSpan.Zero).ToUnixTimeSeconds(), utc.Ticks % TimeSpan.TicksPerSecond * TimeSpan.NanosecondsPerTick);
+        new DateTimeOffset(utc, TimeSpan.Zero).ToUnixTimeSeconds(),
+        utc.Ticks % TimeSpan.TicksPerSecond * TimeSpan.NanosecondsPerTick);
 
     public static FileTime FromWindows(long ticksSince1601)
     {

@@ -29,7 +29,7 @@ internal sealed class LinuxFolder : OpenFolder
         }
     }
 
-    /// <summary>O_NOFOLLOW and O_LARGEFILE. Arm and x86 give the two each other's numbers, and POWER needs only the first.</summary>
+    /// <summary>O_NOFOLLOW and O_LARGEFILE. Arm and x86 swap their numbers, and POWER needs only the first.</summary>
     private static int NoFollowAndLarge => RuntimeInformation.ProcessArchitecture == Architecture.Ppc64le ? 0x8000 : 0x28000;
 
     public override FileStatus? StatusOf(string name) => LinuxSystem.StatusOfEntry(Libc.Number(_handle), name);

@@ -158,7 +158,8 @@ internal abstract class UnixSystem : HostSystem
     {
         if (Environment.IsPrivilegedProcess)
         {
-            new UnixMetadata.Kept(this, recorded with { Accessed = recorded.Modified }, keepsTimes: true, extended: null).ApplyTo(file);
+            recorded = recorded with { Accessed = recorded.Modified };
+            new UnixMetadata.Kept(this, recorded, keepsTimes: true, extended: null).ApplyTo(file);
             return;
         }
 

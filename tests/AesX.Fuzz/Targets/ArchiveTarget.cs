@@ -14,9 +14,18 @@ internal sealed class ArchiveTarget : Target
     public override IEnumerable<byte[]> Seeds =>
     [
         [.. Entry('0', "a", "text"), .. End],
-        [.. Entry('5', "./"), .. Entry('5', "./d/", mode: "500"), .. Entry('0', "./d/a", "1", mode: "4755"), .. Entry('1', "b", target: "./d/a"), .. End],
-        [.. Entry('2', "l", target: WayOut), .. Entry('0', "m/file", "2"), .. Entry('1', "h", target: "m/file"), .. Entry('1', "k", target: "l"), .. End],
-        [.. Extended("path=d/line\nbreak", "mtime=-1.25", "size=3", "SCHILY.xattr.user.a=\n"), .. Entry('0', "x", "abc", length: 0), .. End],
+        [
+            .. Entry('5', "./"), .. Entry('5', "./d/", mode: "500"), .. Entry('0', "./d/a", "1", mode: "4755"),
+            .. Entry('1', "b", target: "./d/a"), .. End,
+        ],
+        [
+            .. Entry('2', "l", target: WayOut), .. Entry('0', "m/file", "2"),
+            .. Entry('1', "h", target: "m/file"), .. Entry('1', "k", target: "l"), .. End,
+        ],
+        [
+            .. Extended("path=d/line\nbreak", "mtime=-1.25", "size=3", "SCHILY.xattr.user.a=\n"),
+            .. Entry('0', "x", "abc", length: 0), .. End,
+        ],
         [.. Entry('K', "k", "a\0"), .. Entry('L', "l", new string('n', 120) + '\0'), .. Entry('2', "n", target: "b"), .. End],
         [.. Entry('g', "g", Record("comment=1")), .. Extended("uid=0"), .. Entry('\0', "a", "3", prefix: "p/q"), .. End],
     ];
@@ -48,17 +57,21 @@ internal sealed class ArchiveTarget : Target
         List<(ArchiveEntry Entry, byte[] Data)> entries = ReadAll(new MemoryStream(repaired));
         Require(repaired.AsSpan().EndsWith(End), "a tar without its end is refused");
         Require(
-            entries.TrueForAll(item => IsPlain(item.Entry.Name) && (item.Entry.Type != TarEntryType.HardLink || IsPlain(item.Entry.Target))),
+            entries.TrueForAll(item =>
+                IsPlain(item.Entry.Name) && (item.Entry.Type != TarEntryType.HardLink || IsPlain(item.Entry.Target))),
             "no name is absolute or has a part '..'");
 
         // Only such links go to the disk as could not lead a faulty extractor out of the scratch folder.
-        return entries.Exists(item => item.Entry.Target != WayOut && !IsPlain(item.Entry.Target)) || CheckExtraction(repaired, entries);
+        return entries.Exists(item => item.Entry.Target != WayOut && !IsPlain(item.Entry.Target)) ||
+            CheckExtraction(repaired, entries);
     }
 
-    private static bool IsPlain(string path) => !Path.IsPathRooted(path) && !path.Split('/', Path.DirectorySeparatorChar).Contains("..");
+    private static bool IsPlain(string path) =>
+        !Path.IsPathRooted(path) && !path.Split('/', Path.DirectorySeparatorChar).Contains("..");
 
     private static byte[] Describe(List<(ArchiveEntry Entry, byte[] Data)> entries) =>
-        [.. entries.SelectMany(item => Encoding.UTF8.GetBytes($"{item.Entry.Name}\0{item.Entry.Type}{item.Entry.Target}\0").Concat(item.Data))];
+        Encoding.UTF8.GetBytes(string.Concat(
+            entries.Select(item => $"{item.Entry.Name} {item.Entry.Type} {item.Entry.Target} {Convert.ToBase64String(item.Data)}")));
 
     private static List<(ArchiveEntry Entry, byte[] Data)> ReadAll(Stream tar)
     {
@@ -87,7 +100,8 @@ internal sealed class ArchiveTarget : Target
                 made.Where(path => !isDone || !path.StartsWith(tree, StringComparison.Ordinal)).Order(StringComparer.Ordinal)
                     .SequenceEqual([outside, Path.Join(outside, "file")]) && File.ReadAllText(Path.Join(outside, "file")) == "kept",
                 "nothing is written outside the tree, and a failure leaves nothing");
-            Require(!isDone || entries.TrueForAll(item => IsOnDisk(item.Entry, item.Data, tree)), "every entry is as the archive has it");
+            Require(!isDone || entries.TrueForAll(item => IsOnDisk(item.Entry, item.Data, tree)),
+                "every entry is as the archive has it");
             return isDone;
         }
         finally
@@ -131,12 +145,13 @@ internal sealed class ArchiveTarget : Target
     private static List<string> OpenUp(string folder)
     {
         List<string> paths = [];
-        foreach (FileSystemInfo entry in new DirectoryInfo(folder).GetFileSystemInfos("*", new EnumerationOptions { AttributesToSkip = 0 }))
+        foreach (FileSystemInfo entry in new DirectoryInfo(folder).GetFileSystemInfos())
         {
             paths.Add(entry.FullName);
             if (entry.LinkTarget is null && !OperatingSystem.IsWindows())
             {
-                Require(entry is DirectoryInfo || (entry.UnixFileMode & (UnixFileMode.SetUser | UnixFileMode.SetGroup)) == 0, "no file is set-ID");
+                Require(entry is DirectoryInfo || (entry.UnixFileMode & (UnixFileMode.SetUser | UnixFileMode.SetGroup)) == 0,
+                    "no file is set-ID");
                 entry.UnixFileMode = UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute;
             }
 

@@ -12,8 +12,10 @@ public abstract class ArchiveTest : ToolTest
     protected void MakeTree() => Shell("""
         set -e; mkdir -p d/empty d/sub/deep d/locked; cd d
         echo one > a; : > nothing; head -c 100001 /dev/urandom > large; echo two > sub/deep/b; echo three > locked/c
-        echo four > 'süß 日本 '; echo five > $'line\nbreak=1'; long=$(printf 'é%.0s' {1..120}); mkdir $long; echo six > $long/$long
-        ln large sub/same; ln a sub/a2; ln a sub/a3; ln -s a link; ln -s sub to-folder; ln -s $long/missing dangling; ln link sub/link2
+        echo four > 'süß 日本 '; echo five > $'line\nbreak=1'
+        long=$(printf 'é%.0s' {1..120}); mkdir $long; echo six > $long/$long
+        ln large sub/same; ln a sub/a2; ln a sub/a3
+        ln -s a link; ln -s sub to-folder; ln -s $long/missing dangling; ln link sub/link2
         chmod 640 a; chmod 751 sub; chmod 1777 empty; chmod 444 locked/c
         find . -exec touch -h -d '2020-02-03 04:05:06.1234567' {} +; touch -d '1960-01-01 00:00:00.25' nothing
         touch -d @1.000000789 large; touch -d @-0.5 locked/c; touch -d @9000000000 sub/deep/b; touch -d @1000000000 sub/deep
