@@ -67,7 +67,7 @@ public class SeveralFilesTests : ToolTest
     [InlineData("touch backup.bin; aesx verify -r backup.bin", 1, "found no file")]
     [InlineData("mkdir d; aesx verify -r d", 1, "found no file")]
     [InlineData("mkdir -p d/e; aesx encrypt -r d --output-dir out", 1, "found no file")]
-    [InlineData("aesx encrypt .", 1, "-r")]
+    [InlineData("aesx encrypt . key", 2, "-r")]
     [InlineData("touch $'a\\xff'; aesx encrypt $'a\\xff'", 1, "not valid UTF-8")]
     public void ANamedFileIsNeverPassedOverInSilence(string script, int exitCode, string cause) =>
         Shell($"trap 'rm -f ./a?' EXIT; export LC_ALL=C; {script} {WithKey}").AssertFails(exitCode, cause);

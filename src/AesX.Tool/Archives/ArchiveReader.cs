@@ -33,7 +33,7 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
         {
             if (!ExtendedHeaders.IsExtension(_block[TypeAt]))
             {
-                ArchiveEntry entry = Combine(ParseHeader(), extended);
+                ArchiveEntry entry = Combine(ParseHeader(extended), extended);
                 (_dataLeft, _padding) = (entry.Status.Length!.Value, PaddingAfter(entry.Status.Length.Value));
                 return entry;
             }
@@ -133,13 +133,27 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
         }
     }
 
-    private TarEntry ParseHeader()
+    private TarEntry ParseHeader(ExtendedHeaders extended)
     {
         if (_block[TypeAt] is not (0 or (>= (byte)'0' and <= (byte)'7')))
         {
             throw Unsupported(_block[TypeAt] == 'S' ? "a sparse file" : $"an entry of the unknown type 0x{_block[TypeAt]:x2}");
         }
 
+        // A field that a PAX record replaces may hold anything. bsdtar leaves a number there that the library rejects.
+        void Blank(Range field, bool isReplaced)
+        {
+            if (isReplaced)
+            {
+                SetNumber(_block.AsSpan(field), 0);
+                SetNumber(_block.AsSpan(ChecksumField), Checksum(_block));
+            }
+        }
+
+        Blank(TimeField, extended.Modified is not null);
+        Blank(SizeField, extended.Length is not null);
+        Blank(UserField, extended.User is not null);
+        Blank(GroupField, extended.Group is not null);
         try
         {
             using var reader = new TarReader(new OneBlock(_block), leaveOpen: true);

@@ -86,15 +86,12 @@ internal sealed class PaxRecords
 
     private void FillHeader(int length)
     {
-        void Put(Range field, string text) => Encoding.ASCII.GetBytes(text, _header.AsSpan(field));
-        static string Octal(int number, int digits) => Convert.ToString(number, 8).PadLeft(digits, '0');
-
-        Put(TarFormat.NameField, "PaxHeader");
-        Put(TarFormat.ModeField, "0000600");
-        Put(TarFormat.SizeField, Octal(length, digits: 11));
-        Put(TarFormat.MagicField, TarFormat.PosixMagic);
+        "PaxHeader"u8.CopyTo(_header);
+        ("ustar\0"u8 + "00"u8).CopyTo(_header.AsSpan(TarFormat.MagicField));
         _header[TarFormat.TypeAt] = (byte)'x';
-        Put(TarFormat.ChecksumField, Octal(TarFormat.Checksum(_header), digits: 7));
+        TarFormat.SetNumber(_header.AsSpan(TarFormat.ModeField), (int)UnixFileMode.UserRead);
+        TarFormat.SetNumber(_header.AsSpan(TarFormat.SizeField), length);
+        TarFormat.SetNumber(_header.AsSpan(TarFormat.ChecksumField), TarFormat.Checksum(_header));
     }
 
     // A record is "LENGTH KEY=VALUE\n", where the length counts its own digits too.
