@@ -51,8 +51,25 @@ public unsafe class KeyBlockTests
         TestData.AssertSame(Key, cipher.Open(cipher.Seal(Key)));
     }
 
+    // The loop allocates almost nothing on the managed heap, so only the native memory can cause a collection.
+    [Fact]
+    public void UndisposedKeysAreCollectedBeforeTheirMemoryPilesUp()
+    {
+        int collections = GC.CollectionCount(GC.MaxGeneration);
+        for (int mebibytes = 0; GC.CollectionCount(GC.MaxGeneration) == collections; mebibytes++)
+        {
+            Assert.InRange(mebibytes, 0, 1000);
+            _ = new LargeKey();
+
+            // The collector ignores pressure for a while after each collection.
+            Thread.Sleep(10);
+        }
+    }
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static void Abandon(StrongBox<GcmCipher> made) => _ = new Holder(new GcmCipher(Key), made);
+
+    private sealed class LargeKey() : KeyMemory(1024 * 1024);
 
     private sealed class Holder(GcmCipher held, StrongBox<GcmCipher> made)
     {

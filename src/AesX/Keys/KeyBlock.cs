@@ -29,6 +29,7 @@ internal sealed unsafe class KeyBlock : CriticalFinalizerObject
         _capacity = capacity;
         _whileReachable = GCHandle.Alloc(this, GCHandleType.Weak);
         _allocation = NativeMemory.Alloc((nuint)(Bytes.RoundUp(capacity) + Bytes.CacheLine));
+        MemoryPressure.Change(capacity);
     }
 
     ~KeyBlock()
@@ -36,6 +37,7 @@ internal sealed unsafe class KeyBlock : CriticalFinalizerObject
         if (_owner is { } owner)
         {
             owner.Dispose();
+            MemoryPressure.CountFinalizedKey();
         }
         else
         {
@@ -87,6 +89,7 @@ internal sealed unsafe class KeyBlock : CriticalFinalizerObject
     {
         GC.SuppressFinalize(this);
         NativeMemory.Free(_allocation);
+        MemoryPressure.Change(-_capacity);
         if (_whileReachable.IsAllocated)
         {
             _whileReachable.Free();
