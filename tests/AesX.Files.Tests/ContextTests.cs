@@ -67,6 +67,7 @@ public class ContextTests
 
         await using EncryptingWriter writer = await OpenAsync();
         Assert.True(writer.CanWrite);
+        writer.Abandon();
 
         Task<EncryptingWriter> OpenAsync() => AesxFile.OpenWriterAsync(bound, Stream.Null, cancellationToken: cancelled);
     }

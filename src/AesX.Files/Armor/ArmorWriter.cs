@@ -99,7 +99,7 @@ internal sealed class ArmorWriter : ForwardStream
         try
         {
             ObjectDisposedException.ThrowIf(_isDisposed, typeof(Stream));
-            _failure.ThrowIfFailed();
+            _failure.BeginStep(Unfinished);
             _io.Cancellation.ThrowIfCancellationRequested();
         }
         catch (Exception exception)
@@ -108,8 +108,6 @@ internal sealed class ArmorWriter : ForwardStream
             _failure.Record(exception);
             throw;
         }
-
-        _failure.BeginStep(Unfinished);
     }
 
     private ValueTask BeginAsync(Io io) =>

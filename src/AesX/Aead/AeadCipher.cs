@@ -55,7 +55,7 @@ public abstract class AeadCipher : IDisposable
         ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> plaintext, Span<byte> ciphertext, Span<byte> tag,
         ReadOnlySpan<byte> associatedData = default)
     {
-        RequireSizes(nonce, tag);
+        RequireSizes(nonce, tag, encrypts: true);
         Require.Length(ciphertext, plaintext.Length);
         Require.InPlaceOrApart(plaintext, ciphertext);
         Require.Apart(ciphertext, nonce, associatedData);
@@ -229,7 +229,7 @@ public abstract class AeadCipher : IDisposable
     [SuppressMessage("Usage", "CA1816", Justification = "No subclass has a finalizer, and there are none outside.")]
     public void Dispose() => Key.Dispose();
 
-    private protected abstract void RequireNonce(ReadOnlySpan<byte> nonce);
+    private protected abstract void RequireNonce(ReadOnlySpan<byte> nonce, bool encrypts);
 
     private protected virtual void RequireSealable(ReadOnlySpan<byte> plaintext)
     {
@@ -247,11 +247,11 @@ public abstract class AeadCipher : IDisposable
         ref byte associatedData, int associatedLength) => false;
 
     [MethodImpl(Jit.Inline)]
-    private void RequireSizes(ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> tag)
+    private void RequireSizes(ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> tag, bool encrypts)
     {
         if (nonce.Length != NonceSizeInBytes)
         {
-            RequireNonce(nonce);
+            RequireNonce(nonce, encrypts);
         }
 
         Require.Length(tag, TagSizeInBytes);
@@ -262,7 +262,7 @@ public abstract class AeadCipher : IDisposable
         ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> tag, Span<byte> plaintext,
         ReadOnlySpan<byte> associatedData)
     {
-        RequireSizes(nonce, tag);
+        RequireSizes(nonce, tag, encrypts: false);
         Require.Length(plaintext, ciphertext.Length);
         Require.InPlaceOrApart(ciphertext, plaintext);
         Require.Apart(plaintext, nonce, associatedData);

@@ -54,7 +54,7 @@ public sealed class CcmCipher : AeadCipher
 
     private protected override KeyMemory Key => _key;
 
-    private protected override void RequireNonce(ReadOnlySpan<byte> nonce)
+    private protected override void RequireNonce(ReadOnlySpan<byte> nonce, bool encrypts)
     {
         if (nonce.Length is < Ccm.ShortestNonce or > Ccm.LongestNonce)
         {

@@ -9,7 +9,8 @@ using AesX.Modes;
 namespace AesX;
 
 /// <summary>
-/// AES-GCM, as NIST SP 800-38D defines it. A nonce may have any length from one byte; 12 is the usual and the fastest.
+/// AES-GCM, as NIST SP 800-38D defines it. A nonce of 12 bytes is the usual and the fastest. Encrypting takes any
+/// length from 8 bytes, and decrypting from one byte.
 /// </summary>
 /// <remarks>
 /// With random nonces, as <see cref="AeadCipher.Seal"/> draws them, one key may encrypt at most 2^32 messages.
@@ -58,7 +59,8 @@ public sealed class GcmCipher : AeadCipher
 
     private protected override KeyMemory Key => _key;
 
-    private protected override void RequireNonce(ReadOnlySpan<byte> nonce) => Require.GcmNonce(nonce);
+    private protected override void RequireNonce(ReadOnlySpan<byte> nonce, bool encrypts) =>
+        Require.GcmNonce(nonce, encrypts);
 
     private protected override unsafe void Transform(in AeadMessage message, byte* tag)
     {

@@ -36,7 +36,8 @@ public sealed class GcmSivCipher : AeadCipher
 
     private protected override KeyMemory Key => _key;
 
-    private protected override void RequireNonce(ReadOnlySpan<byte> nonce) => Require.Length(nonce, Gcm.UsualNonceSize);
+    private protected override void RequireNonce(ReadOnlySpan<byte> nonce, bool encrypts) =>
+        Require.Length(nonce, Gcm.UsualNonceSize);
 
     private protected override unsafe void Transform(in AeadMessage message, byte* tag)
     {

@@ -37,7 +37,8 @@ public sealed class XaesGcmCipher : AeadCipher
 
     private protected override KeyMemory Key => _key;
 
-    private protected override void RequireNonce(ReadOnlySpan<byte> nonce) => Require.Length(nonce, XaesGcm.NonceSize);
+    private protected override void RequireNonce(ReadOnlySpan<byte> nonce, bool encrypts) =>
+        Require.Length(nonce, XaesGcm.NonceSize);
 
     private protected override unsafe void Transform(in AeadMessage message, byte* tag)
     {

@@ -25,6 +25,7 @@ internal readonly struct ClassicMode
     private ClassicMode(CipherMode mode, PaddingMode padding, bool encrypts, int blockSize, int unit, int step)
     {
         (_padding, Encrypts, _blockSize, _unit, Step) = (padding, encrypts, blockSize, unit, step);
+        IsChained = mode != CipherMode.ECB;
         (Operation encryption, Operation decryption) = (mode, unit) switch
         {
             (CipherMode.ECB, _) => (Operation.EncryptEcb, Operation.DecryptEcb),
@@ -36,6 +37,9 @@ internal readonly struct ClassicMode
     }
 
     public bool Encrypts { get; }
+
+    /// <summary>Whether a block depends on the one before it.</summary>
+    public bool IsChained { get; }
 
     /// <summary>What an <see cref="ICryptoTransform"/> calls its block. No longer padding is accepted.</summary>
     public int Step { get; }

@@ -38,7 +38,7 @@ internal sealed class ClassicTransform(ClassicMode mode, ExpandedKey<BlockKey> k
         ArgumentOutOfRangeException.ThrowIfNegative(outputOffset);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(outputOffset, outputBuffer.Length - inputCount);
         Span<byte> output = outputBuffer.AsSpan(outputOffset);
-        using ExpandedKey<BlockKey>.Lease lease = key.Acquire(this);
+        using ExpandedKey<BlockKey>.Lease lease = Acquire(keepsState: mode.IsChained || mode.RemovesPadding);
         if (!mode.RemovesPadding)
         {
             mode.Transform(lease.State, _chain, input, output);
@@ -64,10 +64,10 @@ internal sealed class ClassicTransform(ClassicMode mode, ExpandedKey<BlockKey> k
             mode.RequireWholeUnits(inputCount);
         }
 
+        using ExpandedKey<BlockKey>.Lease lease = Acquire(keepsState: mode.IsChained || _heldLength > 0);
         long length = mode.Encrypts ? mode.GetCiphertextLength(inputCount) : (long)_heldLength + inputCount;
         Require.FitsInArray(length, nameof(inputCount));
         byte[] ciphertext = mode.Encrypts ? new byte[length] : [.. _held.AsSpan(0, _heldLength), .. input];
-        using ExpandedKey<BlockKey>.Lease lease = key.Acquire(this);
         try
         {
             if (mode.Encrypts)
@@ -96,6 +96,9 @@ internal sealed class ClassicTransform(ClassicMode mode, ExpandedKey<BlockKey> k
         ArgumentOutOfRangeException.ThrowIfGreaterThan(inputCount, inputBuffer.Length - inputOffset);
         return inputBuffer.AsSpan(inputOffset, inputCount);
     }
+
+    // Threads can share an ECB transform for as long as no call leaves anything behind for the next.
+    private ExpandedKey<BlockKey>.Lease Acquire(bool keepsState) => keepsState ? key.AcquireExclusive(this) : key.Acquire(this);
 
     // Asking for the length first costs one block, and leaves no second copy of the plaintext on the heap.
     private byte[] Decrypt(in BlockKey leased, byte[] ciphertext)

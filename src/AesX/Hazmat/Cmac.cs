@@ -5,7 +5,10 @@ using AesX.Keys;
 
 namespace AesX.Hazmat;
 
-/// <summary>AES-CMAC, as NIST SP 800-38B and RFC 4493 define it. An instance serves one thread at a time.</summary>
+/// <summary>
+/// AES-CMAC, as NIST SP 800-38B and RFC 4493 define it. An instance serves one thread at a time, and a call that overlaps
+/// another throws <see cref="InvalidOperationException"/>.
+/// </summary>
 /// <remarks>
 /// Do not use its key for anything else. Check a MAC with <see cref="Verify"/>. If a protocol shortens it, cut the
 /// computed one to the protocol's length, never to the received one's, and compare them with
@@ -85,7 +88,7 @@ public sealed unsafe class Cmac : IDisposable
     /// <exception cref="ObjectDisposedException">It has been disposed.</exception>
     public void AppendData(ReadOnlySpan<byte> data)
     {
-        using ExpandedKey<CmacKey>.Lease key = _key.Acquire(this);
+        using ExpandedKey<CmacKey>.Lease key = _key.AcquireExclusive(this);
         fixed (byte* start = data)
         {
             key.State.Engine.AppendCmac(key.State.Schedule, key.State.Message, start, data.Length);
@@ -107,7 +110,7 @@ public sealed unsafe class Cmac : IDisposable
     public int GetHashAndReset(Span<byte> destination)
     {
         Require.Room(destination, HashSizeInBytes);
-        using ExpandedKey<CmacKey>.Lease key = _key.Acquire(this);
+        using ExpandedKey<CmacKey>.Lease key = _key.AcquireExclusive(this);
         fixed (byte* mac = destination)
         {
             key.State.Engine.FinishCmac(key.State.Schedule, key.State.Message, mac);

@@ -15,7 +15,7 @@ namespace AesX.Hazmat;
 /// </para>
 /// <para>
 /// It buffers nothing. A failed or cancelled transfer leaves the position unknown, so every later read,
-/// write or seek fails too. Like most streams, it is for one caller at a time.
+/// write or seek fails too. It is for one caller at a time, and a call that overlaps another throws.
 /// </para>
 /// </remarks>
 public sealed class CtrStream : Stream
@@ -110,8 +110,8 @@ public sealed class CtrStream : Stream
     {
         EnsureSeekable();
         long target = Seeking.GetTarget(this, offset, origin, long.MaxValue - Math.Max(_origin, _offset));
-        _inner.Position = _origin + target;
-        return _position = target;
+        Move(() => _inner.Position = _origin + target);
+        return target;
     }
 
     /// <inheritdoc/>
@@ -120,8 +120,7 @@ public sealed class CtrStream : Stream
         ArgumentOutOfRangeException.ThrowIfNegative(value);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(value, long.MaxValue - _origin);
         EnsureSeekable();
-        _inner.SetLength(_origin + value);
-        _position = _inner.Position - _origin;
+        Move(() => _inner.SetLength(_origin + value));
     }
 
     /// <inheritdoc/>
@@ -285,6 +284,21 @@ public sealed class CtrStream : Stream
         bool first = !_disposed;
         _disposed = true;
         return first && !_leaveOpen;
+    }
+
+    /// <summary>Moves the inner stream and the key stream together, with no transfer in between.</summary>
+    private void Move(Action moveInner)
+    {
+        _failure.BeginStep(PositionUnknown);
+        try
+        {
+            moveInner();
+            _position = _inner.Position - _origin;
+        }
+        finally
+        {
+            _failure.EndStep();
+        }
     }
 
     private void StartRead()

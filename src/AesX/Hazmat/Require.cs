@@ -142,11 +142,20 @@ internal static class Require
         }
     }
 
-    public static void GcmNonce(ReadOnlySpan<byte> nonce)
+    public static void GcmNonce(
+        ReadOnlySpan<byte> nonce, bool encrypts, [CallerArgumentExpression(nameof(nonce))] string name = "")
     {
+        const int ShortestForEncrypting = 8;
+        if (encrypts && nonce.Length < ShortestForEncrypting)
+        {
+            throw new ArgumentException(
+                $"A nonce for encrypting must have at least {ShortestForEncrypting} bytes, because shorter ones soon repeat. " +
+                $"This one has {nonce.Length}, and 12 is usual.", name);
+        }
+
         if (nonce.IsEmpty)
         {
-            throw new ArgumentException("The nonce must have at least one byte; 12 is usual.", nameof(nonce));
+            throw new ArgumentException("The nonce must have at least one byte; 12 is usual.", name);
         }
     }
 

@@ -40,6 +40,12 @@ internal sealed unsafe class ExpandedKey<TState> : KeyMemory
     [MethodImpl(Jit.Inline)]
     public Lease Acquire(object owner) => new(this, ref TakeSeat(owner));
 
+    /// <summary>A lease for a call that changes a message's state. No two of these exist at the same time.</summary>
+    /// <param name="owner">The public object to name if the key has been disposed, or is in use.</param>
+    /// <exception cref="InvalidOperationException">Another call is running.</exception>
+    [MethodImpl(Jit.Inline)]
+    public Lease AcquireExclusive(object owner) => new(this, ref TakeOwnSeat(owner));
+
     /// <summary>Dispose it exactly once, and do not copy it.</summary>
     internal readonly ref struct Lease(ExpandedKey<TState> key, ref int seat)
     {

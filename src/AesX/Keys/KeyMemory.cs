@@ -75,6 +75,23 @@ internal abstract unsafe class KeyMemory : IDisposable
         return ref seat;
     }
 
+    /// <summary>Takes the key's own seat and no other, so that a second call at the same time is refused.</summary>
+    [MethodImpl(Jit.Inline)]
+    protected ref int TakeOwnSeat(object owner)
+    {
+        if (Interlocked.CompareExchange(ref _ownSeat, Taken, 0) != 0)
+        {
+            RefuseOverlap(owner);
+        }
+
+        if (_isDisposed)
+        {
+            Refuse(ref _ownSeat, owner);
+        }
+
+        return ref _ownSeat;
+    }
+
     [MethodImpl(Jit.Inline)]
     protected void LeaveSeat(ref int seat)
     {
@@ -95,6 +112,11 @@ internal abstract unsafe class KeyMemory : IDisposable
 
         return ref SeatTable.First.TakeAny(_ticket);
     }
+
+    [DoesNotReturn]
+    private static void RefuseOverlap(object owner) =>
+        throw new InvalidOperationException(
+            $"Another thread is using this {owner.GetType().Name}. It holds one message's state, so each thread needs its own.");
 
     [DoesNotReturn]
     private void Refuse(ref int seat, object owner)

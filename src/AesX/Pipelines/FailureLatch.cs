@@ -20,8 +20,15 @@ internal sealed class FailureLatch
     /// Counts as a failure until <see cref="EndStep"/>. So a step that throws leaves the stream failed without a
     /// catch block, and a call that overlaps the step is refused.
     /// </summary>
-    /// <param name="message">For the <see cref="IOException"/> that <see cref="ThrowIfFailed"/> throws meanwhile.</param>
-    public void BeginStep(string message) => _unfinishedStepMessage = message;
+    /// <param name="message">For the <see cref="IOException"/> that other calls get meanwhile.</param>
+    public void BeginStep(string message)
+    {
+        _first?.Throw();
+        if (Interlocked.CompareExchange(ref _unfinishedStepMessage, message, null) is { } running)
+        {
+            throw new IOException(running);
+        }
+    }
 
     public void EndStep() => _unfinishedStepMessage = null;
 

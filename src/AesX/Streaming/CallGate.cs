@@ -17,6 +17,8 @@ internal sealed class CallGate(Type owner, Action clear)
 
     public bool IsClosed => _isClosed;
 
+    public bool HasFailed => _failure.First is not null;
+
     public void EnsureUsable()
     {
         ObjectDisposedException.ThrowIf(_isClosed, owner);

@@ -37,6 +37,8 @@ internal sealed class ChunkWriter : IDisposable
     /// <summary>Whether the message has been finished or abandoned.</summary>
     public bool IsClosed => _gate.IsClosed;
 
+    public bool HasFailed => _gate.HasFailed;
+
     /// <summary>Whether the last chunk has been written and flushed.</summary>
     public bool IsFinished { get; private set; }
 

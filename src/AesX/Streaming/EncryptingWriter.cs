@@ -9,6 +9,7 @@ namespace AesX;
 /// </summary>
 /// <remarks>
 /// Disposing it never ends the message, so an exception inside <c>using</c> cannot make half a message authentic.
+/// Disposing it with no <see cref="Complete"/> or <see cref="Abandon"/> throws, unless an exception explains why.
 /// Give a stream that wraps it <c>leaveOpen: true</c>, and dispose that stream before completing this one. After one
 /// failure or cancellation, other than a refused argument, it keeps failing and cannot be completed. It is for one caller
 /// at a time.
@@ -17,7 +18,13 @@ namespace AesX;
 [SuppressMessage("Usage", "CA2215", Justification = "Stream itself has nothing to dispose.")]
 public sealed class EncryptingWriter : Stream
 {
+    private const string Incomplete =
+        "The EncryptingWriter was disposed before Complete, so its message is cut and cannot be decrypted. " +
+        "If a stream or writer wraps it, give that leaveOpen: true, dispose it, and then call Complete. " +
+        "To give up a message on purpose, call Abandon.";
+
     private readonly ChunkWriter _writer;
+    private readonly ExceptionWatch _watch;
     private Stream? _ownedDestination;
     private volatile bool _isDisposed;
 
@@ -33,18 +40,20 @@ public sealed class EncryptingWriter : Stream
         Transfer.RequireWritable(destination);
         _writer = new ChunkWriter(ChunkCipher.Create(key, context, Envelope.Bare), destination, typeof(EncryptingWriter));
         _ownedDestination = leaveOpen ? null : destination;
+        _watch = new ExceptionWatch();
     }
 
     private EncryptingWriter(ChunkCipher cipher, Stream destination, bool leaveOpen)
     {
         _writer = new ChunkWriter(cipher, destination, typeof(EncryptingWriter));
         _ownedDestination = leaveOpen ? null : destination;
+        _watch = new ExceptionWatch();
     }
 
     /// <inheritdoc/>
     public override bool CanRead => false;
 
-    /// <summary>True until the message is complete or this stream is disposed.</summary>
+    /// <summary>True until the message is complete or abandoned, or this stream is disposed.</summary>
     public override bool CanWrite => !_writer.IsClosed;
 
     /// <inheritdoc/>
@@ -72,6 +81,16 @@ public sealed class EncryptingWriter : Stream
     /// <param name="cancellationToken">Stops the work. The message can then no longer be completed.</param>
     public Task CompleteAsync(CancellationToken cancellationToken = default) =>
         CompleteAsync(Io.Async(cancellationToken)).AsTask();
+
+    /// <summary>
+    /// Gives up the message on purpose, so that disposing does not throw. What has been written does not authenticate.
+    /// After <see cref="Complete"/> it does nothing.
+    /// </summary>
+    public void Abandon()
+    {
+        _watch.Stop();
+        _writer.Dispose();
+    }
 
     /// <inheritdoc/>
     public override void Write(ReadOnlySpan<byte> buffer)
@@ -135,11 +154,27 @@ public sealed class EncryptingWriter : Stream
     public override void SetLength(long value) => throw new NotSupportedException();
 
     /// <summary>Writes nothing. If the message is not complete, it never will be.</summary>
-    public override ValueTask DisposeAsync() => Abandon()?.DisposeAsync() ?? default;
+    /// <exception cref="InvalidOperationException">
+    /// Neither <see cref="Complete"/> nor <see cref="Abandon"/> was called, and the calling code has had no exception since
+    /// it opened this stream. The keys are cleared and the destination is disposed all the same.
+    /// </exception>
+    public override async ValueTask DisposeAsync()
+    {
+        if (Close(out bool wasForgotten) is { } destination)
+        {
+            await destination.DisposeAsync().ConfigureAwait(false);
+        }
 
-    /// <summary>Writes nothing. If the message is not complete, it never will be.</summary>
+        ThrowIfForgotten(wasForgotten);
+    }
+
+    /// <inheritdoc cref="DisposeAsync"/>
     /// <param name="disposing">Always true, since there is no finalizer.</param>
-    protected override void Dispose(bool disposing) => Abandon()?.Dispose();
+    protected override void Dispose(bool disposing)
+    {
+        Close(out bool wasForgotten)?.Dispose();
+        ThrowIfForgotten(wasForgotten);
+    }
 
     /// <summary>
     /// It is not async, so that a wrong argument throws at once. Any failure disposes the destination, unless that
@@ -174,6 +209,14 @@ public sealed class EncryptingWriter : Stream
         }
     }
 
+    private static void ThrowIfForgotten(bool wasForgotten)
+    {
+        if (wasForgotten)
+        {
+            throw new InvalidOperationException(Incomplete);
+        }
+    }
+
     private ValueTask CompleteAsync(Io io)
     {
         if (_writer.IsFinished)
@@ -181,12 +224,13 @@ public sealed class EncryptingWriter : Stream
             return default;
         }
 
-        return _isDisposed
-            ? throw new ObjectDisposedException(
-                objectName: null,
-                "The EncryptingWriter was disposed before Complete, so its message does not authenticate. " +
-                "If a stream or writer wraps it, give that leaveOpen: true.")
-            : _writer.FinishAsync(io);
+        return _isDisposed ? throw new ObjectDisposedException(objectName: null, Incomplete) : FinishAsync(io);
+    }
+
+    private async ValueTask FinishAsync(Io io)
+    {
+        await _writer.FinishAsync(io).ConfigureAwait(false);
+        _watch.Stop();
     }
 
     // A wrapper flushes when it is disposed, which is often after Complete.
@@ -202,8 +246,10 @@ public sealed class EncryptingWriter : Stream
     }
 
     /// <summary>Returns the destination if the caller must dispose it.</summary>
-    private Stream? Abandon()
+    /// <param name="wasForgotten">Whether the message is lost, and nothing has told the caller so.</param>
+    private Stream? Close(out bool wasForgotten)
     {
+        wasForgotten = _watch.Stop() && !_watch.HasCallerThrown && !_writer.HasFailed;
         _isDisposed = true;
         _writer.Dispose();
         return Interlocked.Exchange(ref _ownedDestination, null);

@@ -75,6 +75,21 @@ public class GcmContractTests
         }
     }
 
+    [Fact]
+    public void EncryptingNeedsANonceOfEightBytes()
+    {
+        byte[] key = new byte[16], output = new byte[20], tag = new byte[16];
+        using var cipher = new GcmCipher(key);
+        for (int length = 0; length < 8; length++)
+        {
+            Assert.Throws<ArgumentException>("nonce", () => cipher.Encrypt(new byte[length], output, output, tag));
+            Assert.Throws<ArgumentException>("nonce", () => IncrementalGcm.CreateEncryptor(key, new byte[length]));
+        }
+
+        Assert.Equal(new byte[36], (byte[])[.. output, .. tag]);
+        Assert.Equal(output, cipher.DecryptJoined(new byte[8], cipher.EncryptJoined(new byte[8], output, []), []));
+    }
+
     // Only a hashed nonce can put the counter near its end. This one is solved for: J0 = (nonce H + length) H.
     [Theory]
     [MemberData(nameof(GcmBackends.All), MemberType = typeof(GcmBackends))]
@@ -117,7 +132,12 @@ public class GcmContractTests
             }
             else
             {
-                TestData.AssertSame(joined, cipher.EncryptJoined(vector.Nonce, vector.Plaintext, vector.AssociatedData));
+                // A nonce under 8 bytes is only for decrypting, which checks the same key stream and the same tag.
+                if (vector.Nonce.Length >= 8)
+                {
+                    TestData.AssertSame(joined, cipher.EncryptJoined(vector.Nonce, vector.Plaintext, vector.AssociatedData));
+                }
+
                 TestData.AssertSame(vector.Plaintext, cipher.DecryptJoined(vector.Nonce, joined, vector.AssociatedData));
                 accepted++;
             }
@@ -150,7 +170,11 @@ public class GcmContractTests
         oracle.DoFinal(expected, oracle.ProcessBytes(plaintext, 0, plaintext.Length, expected, 0));
         using var cipher = new GcmCipher(GcmBackends.Named(backend), key, tagSize);
 
-        TestData.AssertSame(expected, cipher.EncryptJoined(nonce, plaintext, associatedData));
+        if (nonce.Length >= 8)
+        {
+            TestData.AssertSame(expected, cipher.EncryptJoined(nonce, plaintext, associatedData));
+        }
+
         TestData.AssertSame(plaintext, cipher.DecryptJoined(nonce, expected, associatedData));
         return expected;
     }

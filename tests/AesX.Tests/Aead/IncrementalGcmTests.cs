@@ -15,7 +15,7 @@ public class IncrementalGcmTests
         foreach ((byte[] key, byte[] nonce, byte[] associated, byte[] ciphertext, byte[] tag, byte[]? plaintext) in
             GcmCase.Published)
         {
-            using var gcm = new IncrementalGcm(GcmBackends.Named(backend), encrypts: false, key, nonce, associated);
+            using var gcm = new IncrementalGcm(GcmBackends.Named(backend), encrypts: false, key, nonce, associated, tag.Length);
             byte[] output = TransformInPieces(gcm, ciphertext, random);
             if (plaintext is null)
             {
@@ -26,8 +26,13 @@ public class IncrementalGcmTests
             {
                 gcm.VerifyTag(tag);
                 TestData.AssertSame(plaintext, output);
-                TestData.AssertSame(
-                    [.. ciphertext, .. tag], Encrypt(backend, key, nonce, plaintext, associated, tag.Length, random));
+
+                // A nonce under 8 bytes is only for decrypting, which checks the same key stream and the same tag.
+                if (nonce.Length >= 8)
+                {
+                    TestData.AssertSame(
+                        [.. ciphertext, .. tag], Encrypt(backend, key, nonce, plaintext, associated, tag.Length, random));
+                }
             }
         }
 
@@ -43,7 +48,7 @@ public class IncrementalGcmTests
         for (int index = 0; index < 25; index++)
         {
             byte[] key = TestData.Random(8 * random.Next(2, 5), index),
-                nonce = TestData.Random(index % 2 == 0 ? 12 : index, 3);
+                nonce = TestData.Random(index % 2 == 0 ? 12 : 7 + index, 3);
             byte[] plaintext = TestData.Random(random.Next(1 << (index % 18)), index),
                 associated = TestData.Random(index * index, 4);
             using var whole = new GcmCipher(key);
@@ -99,10 +104,30 @@ public class IncrementalGcmTests
         Assert.Throws<ArgumentException>("nonce", () => IncrementalGcm.CreateDecryptor(Key, []));
         Assert.Throws<ArgumentException>("destination", () => gcm.Transform(data, new byte[19]));
         Assert.Throws<ArgumentException>("destination", () => gcm.Transform(data.AsSpan(1), data));
-        Assert.All([0, 3, 5, 7, 9, 11, 17], size => Assert.Throws<ArgumentException>("tag", () => gcm.GetTag(new byte[size])));
+        Assert.All([0, 8, 15, 17], size => Assert.Throws<ArgumentException>("tag", () => gcm.GetTag(new byte[size])));
+        Assert.All([0, 3, 5, 7, 9, 11, 17], size => Assert.Throws<ArgumentOutOfRangeException>(
+            "tagSizeInBytes", () => IncrementalGcm.CreateDecryptor(Key, Nonce, tagSizeInBytes: size)));
         gcm.Transform(data, data);
         gcm.GetTag(tag);
         TestData.AssertSame(whole.EncryptJoined(Nonce, new byte[20], []), [.. data, .. tag]);
+    }
+
+    [Theory]
+    [InlineData(4)]
+    [InlineData(8)]
+    [InlineData(12)]
+    [InlineData(15)]
+    public void TheStartOfATagIsAcceptedOnlyIfItsSizeWasChosenAtCreation(int size)
+    {
+        using var whole = new GcmCipher(Key);
+        byte[] tag = whole.EncryptJoined(Nonce, [], []);
+        using IncrementalGcm usual = IncrementalGcm.CreateDecryptor(Key, Nonce),
+            chosen = IncrementalGcm.CreateDecryptor(Key, Nonce, tagSizeInBytes: size);
+
+        Assert.Equal((16, size), (usual.TagSizeInBytes, chosen.TagSizeInBytes));
+        Assert.Throws<ArgumentException>("tag", () => usual.VerifyTag(tag.AsSpan(0, size)));
+        Assert.Throws<ArgumentException>("tag", () => chosen.VerifyTag(tag));
+        chosen.VerifyTag(tag.AsSpan(0, size));
     }
 
     [Fact]
@@ -118,7 +143,7 @@ public class IncrementalGcmTests
     internal static byte[] Encrypt(
         string backend, byte[] key, byte[] nonce, byte[] plaintext, byte[] associatedData, int tagSize, Random random)
     {
-        using var gcm = new IncrementalGcm(GcmBackends.Named(backend), encrypts: true, key, nonce, associatedData);
+        using var gcm = new IncrementalGcm(GcmBackends.Named(backend), encrypts: true, key, nonce, associatedData, tagSize);
         byte[] ciphertext = TransformInPieces(gcm, plaintext, random), tag = new byte[tagSize];
         gcm.GetTag(tag);
         return [.. ciphertext, .. tag];

@@ -23,8 +23,8 @@ internal static class Library
         int tagSize = test.Bits / 8, length = encrypts ? input.Length : input.Length - tagSize;
         byte[] output = new byte[encrypts ? length + tagSize : length];
         using IncrementalGcm gcm = encrypts
-            ? IncrementalGcm.CreateEncryptor(test.Key, test.Iv, test.AssociatedData.SingleOrDefault())
-            : IncrementalGcm.CreateDecryptor(test.Key, test.Iv, test.AssociatedData.SingleOrDefault());
+            ? IncrementalGcm.CreateEncryptor(test.Key, test.Iv, test.AssociatedData.SingleOrDefault(), tagSize)
+            : IncrementalGcm.CreateDecryptor(test.Key, test.Iv, test.AssociatedData.SingleOrDefault(), tagSize);
         for (int at = 0; at < length; at += Piece)
         {
             gcm.Transform(input.AsSpan(at, Math.Min(Piece, length - at)), output.AsSpan(at));

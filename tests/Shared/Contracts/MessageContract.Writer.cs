@@ -14,7 +14,7 @@ public abstract partial class MessageContract
     [InlineData(false, true)]
     [InlineData(true, false)]
     [InlineData(true, true)]
-    public async Task DisposingAWriterWritesNothingAndClosesTheDestinationAsTold(bool isAsync, bool leaveOpen)
+    public async Task DisposingAnIncompleteWriterThrowsWritesNothingAndClosesTheDestinationAsTold(bool isAsync, bool leaveOpen)
     {
         foreach (int length in (int[])[0, 1, Chunk, (2 * Chunk) + 1])
         {
@@ -23,7 +23,7 @@ public abstract partial class MessageContract
             writer.Write(Long, 0, length);
             writer.Flush();
 
-            await (isAsync ? writer.DisposeAsync().AsTask() : Done(writer.Dispose));
+            await Assert.ThrowsAsync<InvalidOperationException>(() => isAsync ? writer.DisposeAsync().AsTask() : Done(writer.Dispose));
             writer.Dispose();
 
             Assert.Equal(length < Chunk ? 0 : HeaderSize + (length / Chunk * SealedChunk), destination.Content.Length);
@@ -55,11 +55,68 @@ public abstract partial class MessageContract
         var destination = new ScriptedStream();
         EncryptingWriter writer = await OpenWriterAsync(isAsync: false, destination, leaveOpen: true);
 
-        WriteThrough(wrapper, writer, leaveOpen: false);
-
+        Assert.Contains(
+            "leaveOpen", Assert.Throws<InvalidOperationException>(() => WriteThrough(wrapper, writer, leaveOpen: false)).Message);
         Assert.Contains("leaveOpen", Assert.Throws<ObjectDisposedException>(writer.Complete).Message);
         Assert.Contains(
             "leaveOpen", (await Assert.ThrowsAsync<ObjectDisposedException>(() => writer.CompleteAsync(Token))).Message);
+        AssertNotAuthentic(destination);
+    }
+
+    [Theory]
+    [InlineData("using")]
+    [InlineData("await using")]
+    [InlineData("another thread")]
+    [InlineData("cancelled task")]
+    public async Task DisposingAWriterDoesNotHideTheExceptionThatLeavesItsBlock(string way)
+    {
+        var destination = new ScriptedStream();
+        async Task WriteAsync()
+        {
+            // A method that is async hands nothing of its own flow back to the caller.
+            EncryptingWriter writer = await Task.Run(() => OpenWriterAsync(isAsync: true, destination, leaveOpen: false));
+            using StreamWriter? blocking = way == "using" ? new StreamWriter(writer) : null;
+            await using StreamWriter? awaited = way == "using" ? null : new StreamWriter(writer);
+            await (blocking ?? awaited)!.WriteAsync(new string('x', 10_000));
+            await (way switch
+            {
+                "another thread" => Task.Run(() => throw new OperationCanceledException()),
+                "cancelled task" => Task.Delay(-1, new CancellationToken(true)),
+                _ => throw new OperationCanceledException(),
+            });
+        }
+
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(WriteAsync);
+
+        Assert.Equal(1, destination.Disposals);
+        AssertNotAuthentic(destination);
+    }
+
+    [Fact]
+    public async Task AnEarlierOrUnrelatedExceptionDoesNotExcuseAMissingComplete()
+    {
+        EncryptingWriter first = await OpenWriterAsync(isAsync: false, Stream.Null, leaveOpen: true);
+        Assert.Throws<NotSupportedException>(() => first.Length);
+        EncryptingWriter second = await OpenWriterAsync(isAsync: false, Stream.Null, leaveOpen: true);
+        await Task.Run(() => Assert.Throws<NotSupportedException>(() => first.Length), Token);
+
+        first.Dispose();
+        Assert.Contains("before Complete", Assert.Throws<InvalidOperationException>(second.Dispose).Message);
+    }
+
+    [Fact]
+    public async Task AnAbandonedWriterIsDisposedQuietlyAndCannotBeCompleted()
+    {
+        var destination = new ScriptedStream();
+        EncryptingWriter writer = await OpenWriterAsync(isAsync: false, destination, leaveOpen: false);
+        writer.Write(Long);
+
+        writer.Abandon();
+        Assert.False(writer.CanWrite);
+        writer.Dispose();
+
+        Assert.Throws<ObjectDisposedException>(writer.Complete);
+        Assert.Equal(1, destination.Disposals);
         AssertNotAuthentic(destination);
     }
 
@@ -145,7 +202,8 @@ public abstract partial class MessageContract
         await using EncryptingWriter writer = await OpenWriterAsync(isAsync: true, destination, leaveOpen: true);
         Task writing = writer.WriteAsync(Long, Token).AsTask();
 
-        await (disposes ? writer.DisposeAsync().AsTask() : Assert.ThrowsAsync(failure, () => writer.CompleteAsync(Token)));
+        await Assert.ThrowsAsync<InvalidOperationException>(
+            () => disposes ? writer.DisposeAsync().AsTask() : writer.CompleteAsync(Token));
         gate.SetResult();
 
         await Assert.ThrowsAsync(failure, () => writing);
