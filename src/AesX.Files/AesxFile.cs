@@ -7,26 +7,11 @@ namespace AesX.Files;
 /// <summary>Reads and writes .aesx files, in the shapes that <see cref="Cobblestone"/> has.</summary>
 /// <remarks>
 /// Streams stay open unless a stream that wraps them is returned. A passphrase is stretched on a thread of its own, and
-/// may have to queue: all the stretches of a process take at most 1 GiB together.
+/// may have to queue: all the stretches of a process take at most 1 GiB together. For lengths, see
+/// <see cref="AesxSecret.GetCiphertextLength"/> and <see cref="AesxHeader.GetPlaintextLength"/>.
 /// </remarks>
 public static class AesxFile
 {
-    /// <summary>The length of a version 1 file, under a key or a passphrase, for a plaintext of the given length.</summary>
-    /// <remarks><see cref="AesxSecret.GetCiphertextLength"/> serves for recipients too.</remarks>
-    /// <param name="plaintextLength">In bytes.</param>
-    /// <exception cref="ArgumentOutOfRangeException">The length is negative, or 4 PiB or more.</exception>
-    public static long GetCiphertextLength(long plaintextLength) =>
-        ChunkedMessage.GetCiphertextLength(plaintextLength, AesxHeader.GetFirstChunkOffset(recipientCount: 0));
-
-    /// <summary>
-    /// The length of the plaintext in a version 1 file of the given length. Only decrypting shows that it is true.
-    /// </summary>
-    /// <remarks><see cref="AesxHeader.GetPlaintextLength"/> serves for every version.</remarks>
-    /// <param name="ciphertextLength">In bytes.</param>
-    /// <exception cref="ArgumentOutOfRangeException">No whole file has this length.</exception>
-    public static long GetPlaintextLength(long ciphertextLength) =>
-        ChunkedMessage.GetPlaintextLength(ciphertextLength, AesxHeader.GetFirstChunkOffset(recipientCount: 0));
-
     /// <summary>Encrypts bytes.</summary>
     /// <param name="secret">The key, passphrase or recipients.</param>
     /// <param name="plaintext">The input.</param>

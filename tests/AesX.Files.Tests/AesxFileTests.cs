@@ -19,8 +19,8 @@ public class AesxFileTests : AesxFileContract
             : AesxSecret.FromKey(sample.KeyBytes);
 
         Assert.Equal(sample.Plaintext, AesxFile.Decrypt(secret, sample.Ciphertext));
-        Assert.Equal(sample.Ciphertext.Length, AesxFile.GetCiphertextLength(sample.Length));
-        Assert.Equal(sample.Length, AesxFile.GetPlaintextLength(sample.Ciphertext.Length));
+        Assert.Equal(sample.Ciphertext.Length, Secret.GetCiphertextLength(sample.Length));
+        Assert.Equal(sample.Length, AesxHeader.Parse(sample.Ciphertext).GetPlaintextLength(sample.Ciphertext.Length));
     }
 
     [Theory]
