@@ -78,7 +78,7 @@ public sealed class Base64ReaderTests
         var encoding = Encoding.GetEncoding(name);
         byte[] text = [.. encoding.Preamble, .. encoding.GetBytes("aGV\r\nsbG8=\u00A0\r\n\u001A")];
         using var reader =
-            new Base64Reader(new ScriptedStream(text) { LongestRead = 1, AsyncOnly = true }, warn: null, default);
+            new Base64Reader(new ScriptedStream(text) { LongestRead = 1, AsyncOnly = true }, Assert.Fail, default);
         var output = new MemoryStream();
         await reader.CopyToAsync(output, TestContext.Current.CancellationToken);
 
@@ -94,8 +94,7 @@ public sealed class Base64ReaderTests
         "ABC"u8, Decode([.. Encoding.Unicode.GetBytes("\uFEFFQUJD\r\n"), .. Encoding.ASCII.GetBytes(end)], piece: 100));
 
     [Theory]
-    [InlineData("AAAA AAAA AAAA AAAA A", "cut", "spaces inside a line")]
-    [InlineData("A A=", "cut", "spaces inside a line")]
+    [InlineData("A A=", "cut", "group of four")]
     [InlineData("AAAAAB", "cut", "group of four")]
     [InlineData("AAAA\nAA%2B", "line 2 has the character %", "URL")]
     [InlineData("\"AAAA\"", "line 1 has the character \"", "quotes")]
@@ -112,8 +111,13 @@ public sealed class Base64ReaderTests
     }
 
     [Theory]
-    [InlineData("AA AA", true)]
-    [InlineData("AAAA    AAAA", true)]
+    [InlineData("A AAA", true)]
+    [InlineData("AAAA AAA", true)]
+    [InlineData("AAAA AAA AAAA A", true)]
+    [InlineData("AAAA    AAAA", false)]
+    [InlineData("AAAAAAAA AAAAAAAA AA==", false)]
+    [InlineData("A AA AAA+A", false)]
+    [InlineData("A AA AAA_A", false)]
     [InlineData(" AAA", true)]
     [InlineData("AAAAAAA \n", true)]
     [InlineData("AAAA \r\n", false)]
@@ -123,6 +127,28 @@ public sealed class Base64ReaderTests
         Decode(Encoding.ASCII.GetBytes(text), piece: 1);
 
         Assert.Equal(warns ? [Base64Layout.LostPluses] : [], _warnings);
+    }
+
+    [Fact]
+    public void PlusesThatBecameSpacesThrowAndJoinedLinesOpen()
+    {
+        using var cipher = BlockCipher.CreateAes(new byte[16]);
+        var format = new OpenSslFormat(OpenSslMode.Ctr) { Base64 = true };
+        CancellationToken token = TestContext.Current.CancellationToken;
+        foreach (int length in Enumerable.Range(1, 700).Concat([3071, 3072, 3073, 12_288, 600_000]))
+        {
+            byte[] bytes = TestData.Random(length, seed: length);
+            string text = Convert.ToBase64String(bytes, (Base64FormattingOptions)(length % 2));
+            TestData.AssertSame(bytes, Decode(Encoding.ASCII.GetBytes(text.Replace("\r\n", " ")), piece: length));
+            Assert.Empty(_warnings);
+            if (text.Contains('+'))
+            {
+                MemoryStream source = new(Encoding.ASCII.GetBytes(text.Replace('+', ' '))), output = new();
+                Exception refusal = Assert.Throws<InvalidDataException>(
+                    () => format.Decrypt(cipher, new byte[16], source, output, cancellationToken: token));
+                Assert.Equal((Base64Layout.LostPluses, 0), (refusal.Message, output.Length));
+            }
+        }
     }
 
     [Fact]

@@ -66,9 +66,9 @@ public sealed class GcmFormatTests
     public void AFailureNamesSpacesInItsBase64()
     {
         string text = Convert.ToBase64String([.. Iv, .. Seal(Iv, new byte[20])]);
-        byte[] damaged = Encoding.ASCII.GetBytes($"{text[..20]}    {text[24..]}");
+        byte[] damaged = Encoding.ASCII.GetBytes($"{text[..20]}    {text[24..]}".Replace('+', 'A'));
 
-        Assert.Contains("spaces inside a line", Assert.Throws<AuthenticationTagMismatchException>(
+        Assert.Contains("no + signs", Assert.Throws<AuthenticationTagMismatchException>(
             () => Open(new GcmFormat { IvPrefix = true, Base64 = true }, damaged)).Message);
     }
 
@@ -94,6 +94,8 @@ public sealed class GcmFormatTests
             "key", () => Plain.Encrypt(Iv, Iv, Stream.Null, new MemoryStream(), cancellationToken: Token));
         Assert.Throws<ArgumentException>(
             "iv", () => Plain.Encrypt(Key, [], Stream.Null, new MemoryStream(), cancellationToken: Token));
+        Assert.Throws<ArgumentException>(
+            "iv", () => { _ = Plain.EncryptAsync(Key, new byte[7], Stream.Null, new MemoryStream(), cancellationToken: Token); });
         Assert.Throws<ArgumentException>(
             "iv", () => Prefixed.Decrypt(Key, Iv, Stream.Null, new MemoryStream(), cancellationToken: Token));
     }

@@ -29,7 +29,7 @@ public sealed class OpenSslFormatTests : IDisposable
             string text = Convert.ToBase64String(expected);
             text = encoding == 2 ? string.Concat(text.Chunk(64).Select(line => new string(line) + "\n")) : text;
             expected = encoding == 0 ? expected : Encoding.ASCII.GetBytes(text);
-            var format = new OpenSslFormat(mode) { Base64 = encoding > 0, WrapLines = encoding == 2, OnWarning = Assert.Fail };
+            var format = new OpenSslFormat(mode) { Base64 = encoding > 0, WrapLines = encoding == 2 };
             ScriptedStream Pipe(byte[]? content = null) =>
                 new(content) { AsyncOnly = true, LongestRead = piece + (length / 40) };
             ScriptedStream encrypted = Pipe(), decrypted = Pipe();
@@ -69,7 +69,7 @@ public sealed class OpenSslFormatTests : IDisposable
     public void ZeroPaddingFillsTheLastBlockAndIsDropped(int length)
     {
         using var wide = BlockCipher.CreateRijndael256(Key);
-        var format = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true, OnWarning = Assert.Fail };
+        var format = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true };
         byte[] iv = TestData.Random(32, seed: 5), plaintext = new byte[length];
         plaintext.AsSpan(Math.Max(0, length - 1)).Fill((byte)'!');
         byte[] padded = [.. plaintext, .. new byte[-length & 31]], expected = wide.EncryptCbc(padded, iv, PaddingMode.None);
@@ -81,16 +81,29 @@ public sealed class OpenSslFormatTests : IDisposable
     [Theory]
     [InlineData(5)]
     [InlineData(32)]
-    public void ZeroPaddingWarnsOfWhatItLosesOrLeaves(int length)
+    public void ZeroPaddingRefusesWhatItWouldLoseOrLeaveUnlessACallbackDecides(int length)
     {
         List<string> warnings = [];
         var format = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true, OnWarning = warnings.Add };
+        var strict = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true };
 
+        Assert.Throws<InvalidDataException>(() => Encrypt(strict, _cipher, Iv, new byte[length]));
+        Assert.Throws<InvalidDataException>(() => Decrypt(strict, _cipher, Iv, EncryptWithDotNet(OpenSslMode.Cbc, new byte[length])));
         Encrypt(format, _cipher, Iv, new byte[length]);
         Decrypt(format, _cipher, Iv, EncryptWithDotNet(OpenSslMode.Cbc, new byte[length]));
 
         Assert.Collection(
             warnings, first => Assert.Contains("ends in a zero byte", first), second => Assert.Contains("PKCS#7", second));
+    }
+
+    [Fact]
+    public void AFinalByteOfOneIsTakenForPaddingOnlyAfterText()
+    {
+        var format = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true };
+        byte[] binary = [.. TestData.Random(15, seed: 6), 1], text = EncryptWithDotNet(OpenSslMode.Cbc, [.. "fifteen bytes.\n"u8]);
+
+        Assert.Equal(binary, Decrypt(format, _cipher, Iv, Encrypt(format, _cipher, Iv, binary)));
+        Assert.Throws<InvalidDataException>(() => Decrypt(format, _cipher, Iv, text));
     }
 
     [Fact]

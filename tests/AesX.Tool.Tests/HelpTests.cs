@@ -24,7 +24,7 @@ public class HelpTests : ToolTest
         string help = GetHelp("raw decrypt", 80);
 
         Assert.Matches(@"\n  -f, --force {2,20}Replace an existing output\.\r?\n", help);
-        Assert.Matches(@"\n  --digest <sha256\|sha512\|\S+>\r?\n {4,30}The hash of either\. \[default: sha256\]", help);
+        Assert.Matches(@"\n  --digest <sha256\|sha512\|\S+>\r?\n {4,30}The hash function for --kdf\. \[default: sha256\]", help);
     }
 
     [Fact]

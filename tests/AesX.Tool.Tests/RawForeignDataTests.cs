@@ -51,27 +51,25 @@ public class RawForeignDataTests : ToolTest
     }
 
     [Fact]
-    public void AKeyThatOpenSslPrintedGetsAWarningAboutTheHeader()
+    public void AKeyThatOpenSslPrintedNeedsTheHeaderDropped()
     {
         string printed = OpenSsl("enc -in m -out secret -pass env:P -aes-256-cbc -pbkdf2 -p").AssertDone().Text;
         string Find(string name) => Regex.Match(printed, $@"{name} ?=(\w+)").Groups[1].Value;
         string options = $"--cipher aes-256-cbc --key {Find("key")} --iv {Find("iv")}";
 
-        Assert.Matches(
-            "^aesx: warning: .*'Salted__'.*tail -c \\+17", Aesx($"raw decrypt secret {options}").AssertDone().Error);
+        Assert.Empty(Aesx($"raw decrypt secret {options}").AssertFails(4, "tail -c +17").Output);
         Assert.Equal(Message, Aesx($"raw decrypt {options}", Read("secret")[16..]).AssertDone().Text);
     }
 
     [Fact]
-    public void ALineThatOpenSslCutGetsAWarning()
+    public void ALineThatOpenSslCutIsRefused()
     {
         WriteText("long", new string('a', 1024));
         WriteText("cut", new string('a', 1023));
         byte[] file = OpenSsl("enc -in m -pass file:long -aes-256-ctr -pbkdf2").AssertDone().Output;
         Outcome matched = Aesx("raw decrypt --cipher aes-256-ctr --passphrase-file cut", file).AssertDone();
 
-        Assert.Matches(
-            "^aesx: warning: .*1,023", Aesx("raw decrypt --cipher aes-256-ctr --passphrase-file long", file).AssertDone().Error);
+        Aesx("raw decrypt --cipher aes-256-ctr --passphrase-file long", file).AssertFails(2, "1,023");
         Assert.Equal((Message, ""), (matched.Text, matched.Error));
     }
 
@@ -95,19 +93,6 @@ public class RawForeignDataTests : ToolTest
 
         Assert.Empty(Aesx("raw encrypt m --cipher aes256 --passphrase-file words").AssertFails(2, "Save it as UTF-8").Output);
     }
-
-    [Theory]
-    [InlineData("AAAA AAA AAAA AAA AA", "--base64", "spaces inside a line")]
-    [InlineData("Tk1LEhjsdFszJeLhWT5+1hCCHMA6Zo/q\n", "", "add --base64")]
-    [InlineData($"{Key}\n", "--base64", "xxd -r -p")]
-    [InlineData("age-encryption.org/v1\n", "", "'age -d'")]
-    public void CtrWarnsOfWhatItCannotCheck(string content, string option, string sign) => Assert.Matches(
-        $@"\Aaesx: warning: .*{sign}.*\n\z",
-        Aesx($"raw decrypt {Ctr} {option}", Encoding.ASCII.GetBytes(content)).AssertDone().Error);
-
-    [Fact]
-    public void CbcPutsTheSignInItsError() =>
-        Aesx($"raw decrypt {Cbc}", [.. "Tk1LEhjsdFszJeLhWT5+1hCCHMA6Zo/q\n"u8]).AssertFails(4, "add --base64");
 
     // BouncyCastle gives this block for a zero key and a zero block. mcrypt wrote it for an empty string.
     [Fact]

@@ -45,7 +45,6 @@ public class RawPassphraseTests : ToolTest
 
         Aesx("raw decrypt --cipher aes-256-cbc --passphrase-file words", file).AssertFails(3, "keeps that CR");
         Assert.Equal([1], Aesx("raw decrypt --cipher aes-256-cbc --passphrase-env SECRET", file).AssertDone().Output);
-        Assert.Contains("keeps that CR", Aesx("raw decrypt --cipher aes-256-ctr --passphrase-file words", file).AssertDone().Error);
     }
 
     [Theory]

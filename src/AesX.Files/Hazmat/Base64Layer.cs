@@ -7,11 +7,11 @@ internal static class Base64Layer
 {
     /// <param name="encrypts">Whether the ciphertext is the destination.</param>
     /// <param name="wraps">Whether to write lines of 64 columns.</param>
-    /// <param name="warn">Told if digits that were read may have been lost.</param>
+    /// <param name="warn">Told if digits that were read have been lost.</param>
     /// <param name="transfer">The caller's streams.</param>
     /// <param name="run">Does the work, on streams that are both binary.</param>
     public static async ValueTask RunAsync(
-        bool encrypts, bool wraps, Action<string>? warn, Transfer transfer, Func<Transfer, ValueTask> run)
+        bool encrypts, bool wraps, Action<string> warn, Transfer transfer, Func<Transfer, ValueTask> run)
     {
         if (encrypts)
         {

@@ -18,14 +18,16 @@ internal sealed class Base64Reader : ForwardStream
 
     private readonly WholeMarkStream _source;
     private readonly StreamReader _reader;
-    private readonly Action<string>? _warn;
     private readonly CancellationToken _cancellation;
     private readonly char[] _text = new char[LongestRead];
     private readonly GrowingBuffer _digits = new(), _bytes = new();
     private readonly Base64Layout _layout = new();
     private Memory<byte> _ready;
 
-    // The digits at the start of their buffer that do not fill a group yet.
+    // It is null once it has been called.
+    private Action<string>? _warn;
+
+    // The digits at the start of their buffer that do not fill a group yet, or that wait for a verdict on the spaces.
     private int _kept;
     private bool _hasStandardDigit;
     private bool _hasUrlDigit;
@@ -33,9 +35,9 @@ internal sealed class Base64Reader : ForwardStream
     private bool _hasEnded;
 
     /// <param name="source">The text, which stays open.</param>
-    /// <param name="warn">Told at the end of the text if digits may have been lost.</param>
+    /// <param name="warn">Told once if digits have been lost, before those that follow are decoded.</param>
     /// <param name="cancellation">For blocking reads.</param>
-    public Base64Reader(Stream source, Action<string>? warn, CancellationToken cancellation)
+    public Base64Reader(Stream source, Action<string> warn, CancellationToken cancellation)
     {
         (_source, _warn, _cancellation) = (new WholeMarkStream(source), warn, cancellation);
         _reader = new StreamReader(_source, Encoding.UTF8, detectEncodingFromByteOrderMarks: true, LongestRead);
@@ -82,15 +84,31 @@ internal sealed class Base64Reader : ForwardStream
 
             // A cancelled source may return 0 instead of throwing. That must not be taken for a cut.
             io.Cancellation.ThrowIfCancellationRequested();
-            _hasEnded = read == 0;
-            if (_hasEnded)
-            {
-                DecodeEnd();
-            }
-            else
-            {
-                DecodeGroups(KeepDigits(_text.AsSpan(0, read)));
-            }
+            Decode(_text.AsSpan(0, read));
+        }
+    }
+
+    /// <param name="text">The next characters. There are none at the end.</param>
+    private void Decode(ReadOnlySpan<char> text)
+    {
+        Span<byte> digits = KeepDigits(text);
+        if (text.IsEmpty ? _layout.EndsWithLostPluses : _layout.HasLostPluses)
+        {
+            Interlocked.Exchange(ref _warn, null)?.Invoke(Base64Layout.LostPluses);
+        }
+
+        if (text.IsEmpty && digits.Length < Group)
+        {
+            _hasEnded = true;
+            DecodeEnd();
+        }
+        else if (text.IsEmpty || !_layout.IsUndecided)
+        {
+            DecodeGroups(digits);
+        }
+        else
+        {
+            _kept = digits.Length;
         }
     }
 
@@ -105,7 +123,7 @@ internal sealed class Base64Reader : ForwardStream
             if (run > 0)
             {
                 count += Encoding.ASCII.GetBytes(text[..run], digits[count..]);
-                _layout.AddDigits(run);
+                _layout.AddDigits(text[..run]);
             }
             else
             {
@@ -166,14 +184,9 @@ internal sealed class Base64Reader : ForwardStream
         Span<byte> group = [.. "===="u8];
         Span<byte> kept = _digits.Memory.Span[.._kept];
         kept.CopyTo(group);
-        if (_kept > 0 && (kept.Contains((byte)'=') || !TryDecode(group)))
+        if (_kept > 0 && (_hasPadding || kept.Contains((byte)'=') || !TryDecode(group)))
         {
             throw Invalid("Its base64 is cut: it ends inside a group of four characters.");
-        }
-
-        if (_layout.MayHaveLostPluses)
-        {
-            _warn?.Invoke(Base64Layout.LostPluses);
         }
     }
 
@@ -188,6 +201,5 @@ internal sealed class Base64Reader : ForwardStream
     }
 
     // The inner exception tells bad text from bad ciphertext.
-    private InvalidDataException Invalid(string cause) =>
-        new(_layout.MayHaveLostPluses ? $"{cause} {Base64Layout.LostPluses}" : cause, new FormatException(cause));
+    private static InvalidDataException Invalid(string cause) => new(cause, new FormatException(cause));
 }

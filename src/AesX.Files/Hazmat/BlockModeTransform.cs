@@ -1,4 +1,5 @@
 using System.Security.Cryptography;
+using System.Text.Unicode;
 using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Pipelines;
@@ -7,7 +8,7 @@ namespace AesX.Files.Hazmat;
 
 /// <summary>CBC or ECB over a stream, with its padding.</summary>
 internal sealed class BlockModeTransform(
-    BlockCipher cipher, OpenSslMode mode, SecretBytes iv, PaddingMode padding, bool encrypts, Action<string>? warn)
+    BlockCipher cipher, OpenSslMode mode, SecretBytes iv, PaddingMode padding, bool encrypts, Action<string> warn)
     : BatchTransform
 {
     public override bool Encrypts => encrypts;
@@ -57,17 +58,26 @@ internal sealed class BlockModeTransform(
     {
         if (last == 0)
         {
-            warn?.Invoke("The plaintext ends in a zero byte, which decrypting will take for padding and drop.");
+            warn("The plaintext ends in a zero byte, which decrypting would take for padding and drop. PKCS#7 padding keeps it.");
         }
     }
+
+    // One binary plaintext in 256 ends in the byte 1, so that is a sign of padding only after text.
+    private static bool EndsInPkcs7(ReadOnlySpan<byte> block) => block[^1] switch
+    {
+        0 => false,
+        1 => block[..^1].IndexOfAnyInRange((byte)0, (byte)8) < 0 && Utf8.IsValid(block[..^1]),
+        byte count => count <= block.Length && !block[^count..].ContainsAnyExcept(count),
+    };
 
     // All of the block may go, because BouncyCastle pads whole blocks with another, and mcrypt pads nothing with one.
     private int CountZeros(ReadOnlySpan<byte> lastBlock)
     {
-        byte last = lastBlock[^1];
-        if (last > 1 && last <= BlockSize && !lastBlock[^last..].ContainsAnyExcept(last))
+        if (EndsInPkcs7(lastBlock))
         {
-            warn?.Invoke("The plaintext seems to end in PKCS#7 padding, not in zeros. That padding was left on it.");
+            warn(
+                "The data ends in PKCS#7 padding, not in zeros. Read with PKCS#7 padding, it loses those bytes. " +
+                "Read with zero padding, it keeps them as plaintext.");
         }
 
         return BlockSize - lastBlock.TrimEnd((byte)0).Length;

@@ -32,8 +32,8 @@ public sealed class GcmFormat
     /// <summary>Encrypts the rest of a stream, and appends the tag.</summary>
     /// <param name="key">16, 24 or 32 bytes. They are copied, so the caller may clear them.</param>
     /// <param name="iv">
-    /// The nonce, usually 12 bytes; empty with <see cref="IvPrefix"/>. Never use one twice under a key: that reveals
-    /// the plaintexts' XOR, and allows forgeries.
+    /// The nonce, usually 12 bytes and at least 8; empty with <see cref="IvPrefix"/>. Never use one twice under a key: that
+    /// reveals the plaintexts' XOR, and allows forgeries.
     /// </param>
     /// <param name="source">The input.</param>
     /// <param name="destination">Receives the output, and is flushed.</param>
@@ -95,12 +95,19 @@ public sealed class GcmFormat
             throw new ArgumentException($"Give either an IV or {nameof(IvPrefix)}.", nameof(iv));
         }
 
+        if (!IvPrefix)
+        {
+            Require.GcmNonce(iv, encrypts);
+        }
+
         return RunAsync(encrypts, new SecretBytes(key), iv.ToArray(), transfer);
     }
 
     private async ValueTask RunAsync(bool encrypts, SecretBytes ownKey, byte[] iv, Transfer transfer)
     {
         using SecretBytes key = ownKey;
+
+        // The tag shows whether the data is right, so a warning only explains a failure.
         string warning = "";
         void Warn(string text) => warning = $" {text}";
         ValueTask Run(Transfer binary) => RunBinaryAsync(encrypts, key, iv, binary);
@@ -113,6 +120,10 @@ public sealed class GcmFormat
         {
             throw new AuthenticationTagMismatchException(
                 $"The tag does not match: the key or the IV is wrong, or the data is damaged or cut.{warning}", exception);
+        }
+        catch (InvalidDataException exception) when (warning != "")
+        {
+            throw new InvalidDataException(exception.Message + warning, exception.InnerException);
         }
     }
 

@@ -22,6 +22,7 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     /// <summary>
     /// Whether CBC and ECB fill the last block with zeros instead, as PHP's mcrypt did. It overrides
     /// <see cref="Padding"/>. Decrypting drops the zeros that end the last block, including the plaintext's own.
+    /// So encrypting refuses plaintext that ends in a zero byte. Decrypting refuses data that has PKCS#7 padding.
     /// </summary>
     public bool ZeroPadding { get; init; }
 
@@ -44,9 +45,13 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     }
 
     /// <summary>
-    /// Gets a sentence for a person when the data shows that the result may be wrong, such as spaces in base64 that may
-    /// once have been plus signs. It may be called on any thread, and the work goes on unless it throws.
+    /// Takes over the decision about data that almost certainly gives a wrong result. By default such data throws an
+    /// <see cref="InvalidDataException"/>. A callback gets that message instead, and the work goes on unless it throws.
     /// </summary>
+    /// <remarks>
+    /// The cases are base64 whose plus signs became spaces, and the two of <see cref="ZeroPadding"/>. The callback may be
+    /// called on any thread.
+    /// </remarks>
     public Action<string>? OnWarning { get; init; }
 
     /// <summary>What computes CTR, such as an <c>AesX.Gpu.GpuCtr</c>, which stays the caller's. Null is the CPU.</summary>
@@ -72,7 +77,7 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     /// </param>
     /// <param name="progress">Told in order how many bytes of plaintext are done.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
-    /// <exception cref="InvalidDataException">There is no padding, and the plaintext is not whole blocks.</exception>
+    /// <exception cref="InvalidDataException">The plaintext does not suit the padding, or the lack of it.</exception>
     public void Encrypt(
         BlockCipher cipher, ReadOnlySpan<byte> iv, Stream source, Stream destination,
         int threads = 1, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
@@ -122,7 +127,7 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     /// </param>
     /// <param name="progress">Told in order how many bytes of plaintext are done.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
-    /// <exception cref="InvalidDataException">There is no padding, and the plaintext is not whole blocks.</exception>
+    /// <exception cref="InvalidDataException">The plaintext does not suit the padding, or the lack of it.</exception>
     public void Encrypt(
         OpenSslPassphrase passphrase, Stream source, Stream destination,
         int threads = 1, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
@@ -160,6 +165,8 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         int threads = 1, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
         RunAsync(encrypts: false, passphrase,
             Transfer.Create(source, destination, threads, progress, Io.Async(cancellationToken))).AsTask();
+
+    private static void Refuse(string cause) => throw new InvalidDataException(cause);
 
     private ValueTask RunAsync(bool encrypts, BlockCipher cipher, ReadOnlySpan<byte> iv, Transfer transfer)
     {
@@ -212,11 +219,11 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         // The transforms keep their chaining value here, and OFB's is key stream.
         using var chain = new SecretBytes(iv);
         BatchTransform transform = Mode is OpenSslMode.Cbc or OpenSslMode.Ecb
-            ? new BlockModeTransform(cipher, Mode, chain, PaddingMode, encrypts, OnWarning)
+            ? new BlockModeTransform(cipher, Mode, chain, PaddingMode, encrypts, OnWarning ?? Refuse)
             : new StreamModeTransform(cipher, Mode, chain, encrypts);
         await BatchPipeline.RunAsync(transform, transfer).ConfigureAwait(false);
     }
 
     private ValueTask ThroughEncodingAsync(bool encrypts, Transfer transfer, Func<Transfer, ValueTask> run) =>
-        Base64 ? Base64Layer.RunAsync(encrypts, WrapLines, OnWarning, transfer, run) : run(transfer);
+        Base64 ? Base64Layer.RunAsync(encrypts, WrapLines, OnWarning ?? Refuse, transfer, run) : run(transfer);
 }

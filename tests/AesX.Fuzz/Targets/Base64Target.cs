@@ -37,7 +37,10 @@ internal sealed partial class Base64Target : Target
     {
         using var cipher = BlockCipher.CreateAes(new byte[16]);
         using var output = new MemoryStream();
-        new OpenSslFormat(OpenSslMode.Ctr) { Base64 = base64 }.Decrypt(cipher, new byte[16], source, output);
+
+        // The decoder that this is compared with skips every space.
+        var format = new OpenSslFormat(OpenSslMode.Ctr) { Base64 = base64, OnWarning = _ => { } };
+        format.Decrypt(cipher, new byte[16], source, output);
         return output.ToArray();
     }
 

@@ -58,6 +58,9 @@ internal sealed class RawTarget : Target
             IvPrefix = hasPrefix,
             Padding = layout.Padding == PaddingMode.PKCS7,
             ZeroPadding = layout.Padding == PaddingMode.Zeros,
+
+            // .NET does not look for PKCS#7 padding where zeros are expected.
+            OnWarning = _ => { },
         };
         if (layout.Keying is Keying.Key or Keying.IvPrefix)
         {

@@ -14,7 +14,7 @@ namespace AesX.Tool.Commands.Raw;
 /// <summary>One run of <c>aesx raw encrypt</c> or <c>aesx raw decrypt</c>.</summary>
 internal sealed class RawCommand
 {
-    private const int InspectedBytes = 128, SaltedHeaderSize = 16;
+    private const int SaltedHeaderSize = 16;
 
     private readonly ParseResult _parsed;
     private readonly bool _encrypts;
@@ -24,10 +24,12 @@ internal sealed class RawCommand
     private readonly SecretOptions _secret;
     private readonly int _threads;
     private readonly PaddingMode _padding;
-    private readonly RawDoubts _doubts;
 
     // Null with a key.
     private readonly RawPassphrase? _passphrase;
+
+    // A sentence about the passphrase file, to append if the padding turns out not to be valid.
+    private string _passphraseDoubt = "";
 
     private RawCommand(ParseResult parsed, bool encrypts)
     {
@@ -39,7 +41,6 @@ internal sealed class RawCommand
         _secret = new SecretOptions(parsed, SecretFlags.Current, _input.Inputs);
         _threads = parsed.GetThreads();
         _padding = RawOptions.GetPadding(parsed, _cipher);
-        _doubts = new RawDoubts(isChecked: !encrypts && (_cipher.IsGcm || _padding == PaddingMode.PKCS7));
         _passphrase = parsed.Has(RawOptions.Key) || _secret.HasKey ? null : new RawPassphrase(parsed, _cipher);
         if (!IsBase64)
         {
@@ -58,6 +59,8 @@ internal sealed class RawCommand
     private bool HasIvPrefix => _parsed.Has(RawOptions.IvPrefix);
 
     private bool WrapsLines => !_parsed.Has(RawOptions.NoWrap);
+
+    private bool IsUnchecked => _parsed.Has(RawOptions.Unchecked);
 
     private bool ExpectsHeader => _passphrase is { HasHeader: true };
 
@@ -125,7 +128,7 @@ internal sealed class RawCommand
     private ExitCode RunWithPassphrase(RawPassphrase settings)
     {
         // A file is read before the output is chosen, which protects it. A prompt waits until both files have opened.
-        using OpenSslPassphrase? given = _secret.MustPrompt ? null : settings.Read(_secret, _encrypts, _doubts);
+        using OpenSslPassphrase? given = _secret.MustPrompt ? null : settings.Read(_secret, _encrypts, OnPassphraseDoubt);
         if (_encrypts && !settings.HasHeader)
         {
             Messages.Warning(
@@ -134,7 +137,7 @@ internal sealed class RawCommand
 
         return Transform((source, destination, begin, engine) =>
         {
-            using OpenSslPassphrase passphrase = given ?? settings.Read(_secret, _encrypts, _doubts);
+            using OpenSslPassphrase passphrase = given ?? settings.Read(_secret, _encrypts, OnPassphraseDoubt);
             if (_encrypts)
             {
                 Format(engine).Encrypt(passphrase, source, destination, _threads, begin());
@@ -146,6 +149,30 @@ internal sealed class RawCommand
         });
     }
 
+    private void OnPassphraseDoubt(string doubt)
+    {
+        // Valid padding shows which reading of the file was meant, so that run is tried first.
+        if (!_encrypts && _padding == PaddingMode.PKCS7)
+        {
+            _passphraseDoubt = $" {doubt}";
+        }
+        else if (!IsUnchecked)
+        {
+            throw ToolException.Usage($"{doubt} To take the file as aesx reads it, add --unchecked.");
+        }
+    }
+
+    // Valid padding does not show that the data is right, because CBC and ECB recover after wrong blocks.
+    private void RefuseData(string cause)
+    {
+        if (!IsUnchecked)
+        {
+            string name = Input.NameOf(_parsed.GetValue(RawOptions.File) ?? Input.Standard);
+            throw new ToolException(
+                _encrypts ? ExitCode.Usage : ExitCode.Damaged, $"{name}: {cause} To go on all the same, add --unchecked.");
+        }
+    }
+
     private OpenSslFormat Format(CtrEngine? engine) => new(_cipher.Mode!.Value)
     {
         Padding = _padding == PaddingMode.PKCS7,
@@ -153,7 +180,7 @@ internal sealed class RawCommand
         Base64 = IsBase64,
         WrapLines = WrapsLines,
         IvPrefix = HasIvPrefix,
-        OnWarning = _doubts.AddAboutData,
+        OnWarning = RefuseData,
         CtrEngine = engine,
     };
 
@@ -172,25 +199,30 @@ internal sealed class RawCommand
         using Output output = Output.Open(path, content, _parsed.Has(CommonOptions.Force), _input.Inputs);
         using var progress = new ProgressBar(IsBase64 && !_encrypts ? input.Length / 4 * 3 : input.Length);
 
-        // Only a header is waited for, so that data from a slow pipe is still passed on at once.
-        byte[] start = _encrypts || input.IsTerminal ? [] : input.Peek(InspectedBytes, ExpectsHeader ? SaltedHeaderSize : 1);
-        if (!ExpectsHeader)
+        byte[] start = _encrypts || input.IsTerminal ? [] :
+            ExpectsHeader ? input.Peek(MistakenInput.InspectedBytes, SaltedHeaderSize) :
+            IsUnchecked ? [] : MistakenInput.PeekAtStart(input);
+        var inspector = new MistakenInput(IsBase64, hasKey: _passphrase is null, HasIvPrefix ? _cipher.IvSize : 0);
+        string? mistake = ExpectsHeader || start.Length == 0 ? null : inspector.Describe(start);
+
+        // GCM's tag shows whether the input is right, so there a mistake only explains a failure.
+        if (mistake is not null && !_cipher.IsGcm)
         {
-            _doubts.Inspect(start, IsBase64, hasKey: _passphrase is null);
+            RefuseData(mistake);
         }
 
+        string explanation = mistake is null ? "" : $" {mistake}";
         try
         {
             work(input.Stream, output.Stream, () => progress.Begin(input, output), engine);
         }
         catch (AuthenticationTagMismatchException exception)
         {
-            throw new InvalidDataException(exception.Message + _doubts.Explanation);
+            throw new InvalidDataException(exception.Message + explanation);
         }
         catch (CryptographicException)
         {
-            throw new ToolException(
-                ExitCode.WrongSecret, $"{input.Name}: The padding is not valid: {ExplainBadPadding()}{_doubts.Explanation}");
+            throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: The padding is not valid: {ExplainBadPadding()}");
         }
         catch (InvalidDataException exception) when (_encrypts && _cipher.HasPadding)
         {
@@ -204,12 +236,7 @@ internal sealed class RawCommand
         catch (InvalidDataException exception) when (!_encrypts)
         {
             string advice = AdviseOnLayout(start, isBadBase64: exception.InnerException is FormatException);
-            throw new InvalidDataException(exception.Message + advice + _doubts.DataExplanation);
-        }
-
-        if (!_cipher.IsGcm)
-        {
-            _doubts.WarnOfData();
+            throw new InvalidDataException(exception.Message + advice + explanation);
         }
 
         EmptyInput.Guard(input, output);
@@ -220,7 +247,7 @@ internal sealed class RawCommand
         _passphrase is null
             ? "the key or --cipher is wrong, or the data is damaged. If it was padded with zeros, add --padding zeros."
             : $"the passphrase, --cipher, --kdf, --iterations{(ExpectsHeader ? " or --digest" : ", --digest or --salt")} " +
-              "is wrong, or the data is damaged.";
+              $"is wrong, or the data is damaged.{_passphraseDoubt}";
 
     private string AdviseOnLayout(byte[] start, bool isBadBase64) => AesxHeader.Recognize(start) switch
     {

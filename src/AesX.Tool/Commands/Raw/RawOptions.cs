@@ -34,7 +34,7 @@ internal static class RawOptions
         new("--iterations", "N", "The rounds of pbkdf2. [default: 10000]", 1, int.MaxValue);
 
     public static ChoiceOption Digest { get; } = new(
-        "--digest", "The hash of either.", defaultName: "sha256",
+        "--digest", "The hash function for --kdf.", defaultName: "sha256",
         new("sha256", HashAlgorithmName.SHA256), new("sha512", HashAlgorithmName.SHA512),
         new("sha1", HashAlgorithmName.SHA1), new("md5", HashAlgorithmName.MD5),
         new("sha224", new HashAlgorithmName("SHA224")), new("sha384", HashAlgorithmName.SHA384));
@@ -57,12 +57,15 @@ internal static class RawOptions
 
     public static Option<bool> NoWrap { get; } = Flag("--no-wrap", "Write base64 as one line, not in 64 columns.");
 
+    public static Option<bool> Unchecked { get; } =
+        Flag("--unchecked", "Go on even if the input or the passphrase file almost certainly gives a wrong result.");
+
     public static void AddTo(Command command)
     {
         command.Add(File);
         command.AddOptions(CommonOptions.Output, Cipher, Key, Iv, IvPrefix);
         SecretFlags.Current.AddTo(command);
-        command.AddOptions(Kdf, Iterations, Digest, SaltLength, Salt, NoSalt, Padding, NoPadding, Base64, NoWrap);
+        command.AddOptions(Kdf, Iterations, Digest, SaltLength, Salt, NoSalt, Padding, NoPadding, Base64, NoWrap, Unchecked);
         command.AddOptions(RawDevice.DeviceOption, RawDevice.BufferSizeOption, Force, Threads, Quiet);
     }
 

@@ -14,8 +14,8 @@ internal sealed class RawPassphrase
 {
     private const int UsualSaltSize = 8, LongestOpenSslLine = 1023;
 
-    /// <summary>What OpenSSL takes from UTF-16 or UTF-32: a letter, a byte order mark or both.</summary>
-    private const int LongestWideRemnant = 3;
+    /// <summary>A binary passphrase file that OpenSSL's rule cuts to fewer bytes than this could be guessed.</summary>
+    private const int ShortestCutSecret = 16;
 
     private readonly OpenSslKdf _kdf;
     private readonly HashAlgorithmName _digest;
@@ -61,7 +61,10 @@ internal sealed class RawPassphrase
     /// <summary>Whether OpenSSL could have written a salt of another length. The header does not tell.</summary>
     public bool SaltMayDiffer => HasHeader && _kdf == OpenSslKdf.Pbkdf2;
 
-    public OpenSslPassphrase Read(SecretOptions secret, bool encrypts, RawDoubts doubts)
+    /// <param name="secret">Where the passphrase comes from.</param>
+    /// <param name="encrypts">Whether it will encrypt.</param>
+    /// <param name="onDoubt">Told if the file probably does not give the passphrase that is meant. It may throw.</param>
+    public OpenSslPassphrase Read(SecretOptions secret, bool encrypts, Action<string> onDoubt)
     {
         if (!secret.HasPassphraseFile)
         {
@@ -69,63 +72,52 @@ internal sealed class RawPassphrase
         }
 
         using PassphraseFile file = secret.ReadPassphraseFile(isNew: encrypts, PassphraseFile.ReadTextOrBytes);
-        if (file.Passphrase.IsEmpty)
+        bool isText = !file.Passphrase.IsEmpty;
+        if ((isText ? DescribeTwoReadings(file) : DescribeBytes(file, encrypts)) is { } doubt)
         {
-            CheckBytes(file, encrypts, doubts);
-            return FromBytes(file.OpenSslBytes);
+            onDoubt(doubt);
         }
 
-        CheckText(file, doubts);
-        return FromText(file.Passphrase);
+        return isText ? FromText(file.Passphrase) : FromBytes(file.OpenSslBytes);
     }
 
     // Text is read as every other command reads it, so that stored files keep opening. OpenSSL may read it otherwise.
-    private static void CheckText(PassphraseFile file, RawDoubts doubts)
+    private static string? DescribeTwoReadings(PassphraseFile file) => file.OpenSslBytes switch
     {
-        if (file.OpenSslBytes is [0xFF, 0xFE, ..] or [0xFE, 0xFF, ..])
-        {
-            doubts.AddAboutSecret(
-                "The passphrase file is UTF-16, of which OpenSSL takes only the bytes before the first zero. " +
-                "To match it, give a file of just those bytes.");
-        }
-        else if (Encoding.UTF8.GetByteCount(file.Passphrase) > LongestOpenSslLine)
-        {
-            doubts.AddAboutSecret(
-                "The passphrase file's line is longer than 1,023 bytes, where OpenSSL cuts it. " +
-                "To match it, give a file made by 'head -c 1023'.");
-        }
-        else if (file.OpenSslBytes is [0xEF, 0xBB, 0xBF, ..])
-        {
-            doubts.AddAboutSecret(
-                "The passphrase file starts with a byte order mark, and OpenSSL keeps that. " +
-                "To match it, put the whole line in --passphrase-env, as P=$(head -n 1 FILE) does.");
-        }
-        else if (file.EndsInCarriageReturn)
-        {
-            doubts.AddAboutSecret(
-                "The passphrase file's line ends in CRLF, and OpenSSL on Linux keeps that CR. " +
-                "To match it, put the passphrase and a CR in --passphrase-env.");
-        }
-    }
+        [0xFF, 0xFE, ..] or [0xFE, 0xFF, ..] =>
+            "The passphrase file is UTF-16. aesx takes its text, but OpenSSL takes only the bytes before the first zero. " +
+            "To match OpenSSL, give a file of just those bytes.",
+        _ when Encoding.UTF8.GetByteCount(file.Passphrase) > LongestOpenSslLine =>
+            "The passphrase file's line is longer than 1,023 bytes. aesx takes all of it, but OpenSSL cuts it there. " +
+            "To match OpenSSL, give a file made by 'head -c 1023'.",
+        [0xEF, 0xBB, 0xBF, ..] =>
+            "The passphrase file starts with a byte order mark. aesx drops the mark, but OpenSSL keeps it. " +
+            "To match OpenSSL, put the whole line in --passphrase-env, as P=$(head -n 1 FILE) does.",
+        _ when file.EndsInCarriageReturn =>
+            "The passphrase file's line ends in CRLF. aesx drops the CR, but OpenSSL on Linux keeps that CR. " +
+            "To match OpenSSL on Linux, decrypt with the passphrase and a CR in --passphrase-env. Otherwise remove the CR.",
+        _ => null,
+    };
 
-    private static void CheckBytes(PassphraseFile file, bool encrypts, RawDoubts doubts)
+    private static string? DescribeBytes(PassphraseFile file, bool encrypts)
     {
         int length = file.OpenSslBytes.Length;
         if (file.HasMoreLines)
         {
             string cut = "The passphrase file is not a line of UTF-8, so as in OpenSSL only its first " +
                 (length == 1 ? "byte counts." : $"{length} bytes count.");
-            Messages.Warning(encrypts && length <= LongestWideRemnant
-                ? throw ToolException.Usage($"{cut} That is no secret. Save it as UTF-8.")
-                : cut);
+            if (encrypts && length < ShortestCutSecret)
+            {
+                return $"{cut} That is too short for a secret. Save it as UTF-8.";
+            }
+
+            Messages.Warning(cut);
         }
 
-        if (file.EndsInCarriageReturn)
-        {
-            doubts.AddAboutSecret(
-                "The passphrase file is not UTF-8, so the CR that ends its line counts, as in OpenSSL on Linux. " +
-                "To match OpenSSL on Windows, remove it.");
-        }
+        return file.EndsInCarriageReturn
+            ? "The passphrase file is not UTF-8, and its line ends in CRLF. aesx and OpenSSL on Linux keep that CR, " +
+              "but OpenSSL on Windows drops it. To match OpenSSL on Windows, remove the CR."
+            : null;
     }
 
     private OpenSslPassphrase FromText(ReadOnlySpan<char> text) => new(text, _keySize)
