@@ -37,8 +37,20 @@ public class LongInputTests
 
             foreach (GcmCase vector in GcmCase.Published.Where(vector => vector.Plaintext is [_, ..] && vector.Tag.Length == 16))
             {
-                using var cipher = new GcmCipher(engine.Gcm, vector.Key, 16);
-                AssertStarts(vector.Ciphertext, cipher.EncryptJoined(vector.Nonce, Repeat(vector.Plaintext!), vector.AssociatedData));
+                byte[] data = Repeat(vector.Plaintext!);
+                if (vector.Nonce.Length >= 8)
+                {
+                    using var cipher = new GcmCipher(engine.Gcm, vector.Key, 16);
+                    data = cipher.EncryptJoined(vector.Nonce, data, vector.AssociatedData);
+                }
+                else
+                {
+                    // A shorter nonce is only for decrypting, which applies the same key stream.
+                    using var gcm = new IncrementalGcm(engine.Gcm, encrypts: false, vector.Key, vector.Nonce, vector.AssociatedData);
+                    gcm.Transform(data, data);
+                }
+
+                AssertStarts(vector.Ciphertext, data);
                 count++;
             }
 
