@@ -23,7 +23,8 @@ public abstract partial class MessageContract
             writer.Write(Long, 0, length);
             writer.Flush();
 
-            await Assert.ThrowsAsync<InvalidOperationException>(() => isAsync ? writer.DisposeAsync().AsTask() : Done(writer.Dispose));
+            await Assert.ThrowsAsync<InvalidOperationException>(
+                () => isAsync ? writer.DisposeAsync().AsTask() : Done(writer.Dispose));
             writer.Dispose();
 
             Assert.Equal(length < Chunk ? 0 : HeaderSize + (length / Chunk * SealedChunk), destination.Content.Length);
