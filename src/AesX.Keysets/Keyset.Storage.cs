@@ -10,11 +10,14 @@ public sealed partial class Keyset
     /// <summary>Reads the rest of a stream as a keyset under a master key, in JSON or binary.</summary>
     /// <param name="source">At most 1 MiB.</param>
     /// <param name="masterKey">What it was written with. For the <c>aesx</c> tool's files, a <see cref="GcmCipher"/>.</param>
-    /// <exception cref="AuthenticationTagMismatchException">The master key is wrong, or the keyset is damaged.</exception>
+    /// <param name="associatedData">What it was written with. The tool's <c>--context</c> is this, in UTF-8.</param>
+    /// <exception cref="AuthenticationTagMismatchException">
+    /// The master key or the associated data is wrong, or the keyset is damaged.
+    /// </exception>
     /// <exception cref="InvalidDataException">
     /// It is not a valid keyset under a master key, is over a limit, or has an enabled key that AesX cannot use.
     /// </exception>
-    public static Keyset Read(Stream source, AeadCipher masterKey)
+    public static Keyset Read(Stream source, AeadCipher masterKey, ReadOnlySpan<byte> associatedData = default)
     {
         ArgumentNullException.ThrowIfNull(source);
         ArgumentNullException.ThrowIfNull(masterKey);
@@ -22,15 +25,18 @@ public sealed partial class Keyset
         file.Load(source);
         ReadOnlySpan<byte> wrapped = file.GetWrapped().Span;
         using var unwrapped = new PinnedSecret(masterKey.GetOpenedLength(wrapped.Length));
-        return masterKey.TryOpenInto(wrapped, unwrapped.Bytes, out _)
+        return masterKey.TryOpenInto(wrapped, unwrapped.Bytes, out _, associatedData)
             ? FromUnwrapped(unwrapped.Bytes, file.Format)
-            : throw new AuthenticationTagMismatchException("The master key is wrong, or the keyset is damaged.");
+            : throw new AuthenticationTagMismatchException(associatedData.IsEmpty
+                ? "The master key is wrong, the keyset needs the associated data that it was written with, or it is damaged."
+                : "The master key is wrong, the associated data differs, or the keyset is damaged.");
     }
 
     /// <summary>Reads the rest of a stream as a keyset whose master key is elsewhere, as in a cloud KMS.</summary>
     /// <param name="source">At most 1 MiB, in JSON or binary.</param>
     /// <param name="unwrap">
-    /// Checks and decrypts, with no associated data. The array that it returns is cleared, and its exceptions pass through.
+    /// Checks and decrypts, and supplies the associated data if there is any. The array that it returns is cleared, and its
+    /// exceptions pass through.
     /// </param>
     /// <param name="cancellationToken">It is passed on to <paramref name="unwrap"/>.</param>
     /// <exception cref="InvalidDataException">
@@ -74,20 +80,26 @@ public sealed partial class Keyset
     /// <param name="destination">Receives the keyset. To replace a file, write a new one and rename it.</param>
     /// <param name="masterKey">For Tink and the <c>aesx</c> tool, a <see cref="GcmCipher"/>.</param>
     /// <param name="format">JSON or binary.</param>
+    /// <param name="associatedData">
+    /// What the keyset is for. It is not stored, and reading needs the same, so one keyset cannot be put in another's place.
+    /// </param>
     /// <exception cref="ObjectDisposedException">The keyset or the master key has been disposed.</exception>
-    public void Write(Stream destination, AeadCipher masterKey, KeysetFormat format = KeysetFormat.Json)
+    public void Write(
+        Stream destination, AeadCipher masterKey, KeysetFormat format = KeysetFormat.Json,
+        ReadOnlySpan<byte> associatedData = default)
     {
         ArgumentNullException.ThrowIfNull(destination);
         ArgumentNullException.ThrowIfNull(masterKey);
         StoredFile.RequireKnown(format);
         using PinnedSecret plain = CopyForWrapping(out KeysetSummary summary);
-        Write(destination, Join(masterKey.Seal(plain.Bytes), summary), format);
+        Write(destination, Join(masterKey.Seal(plain.Bytes, associatedData), summary), format);
     }
 
     /// <summary>Writes the keyset under a master key that is elsewhere, as in a cloud KMS, and flushes.</summary>
     /// <param name="destination">Receives the keyset. To replace a file, write a new one and rename it.</param>
     /// <param name="wrap">
-    /// Encrypts and authenticates, with no associated data. Its input is cleared afterwards, so it must not keep that.
+    /// Encrypts and authenticates, and supplies the associated data if there is any. Its input is cleared afterwards, so it
+    /// must not keep that.
     /// </param>
     /// <param name="format">JSON or binary.</param>
     /// <param name="cancellationToken">It is passed on to <paramref name="wrap"/>.</param>

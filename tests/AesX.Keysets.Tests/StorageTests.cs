@@ -90,6 +90,23 @@ public class StorageTests
     }
 
     [Theory]
+    [InlineData(KeysetFormat.Json)]
+    [InlineData(KeysetFormat.Binary)]
+    public void AKeysetOpensOnlyWithTheAssociatedDataThatItWasWrittenWith(KeysetFormat format)
+    {
+        using Keyset keyset = Tink.Read("aead.bin");
+        using GcmCipher masterKey = Tink.CreateMasterKey();
+        using var file = new MemoryStream();
+        keyset.Write(file, masterKey, format, "orders"u8);
+        Keyset Read(string context) => Keyset.Read(new MemoryStream(file.ToArray()), masterKey, Encoding.UTF8.GetBytes(context));
+        using Keyset read = Read("orders");
+
+        Assert.Equal(Tink.File("aead.bin"), read.Save(KeysetFormat.Binary));
+        Assert.All(["", "users"], context =>
+            Assert.Contains("associated data", Assert.Throws<AuthenticationTagMismatchException>(() => Read(context)).Message));
+    }
+
+    [Theory]
     [InlineData("keyId", "1875056970", "is there twice")]
     [InlineData("status", "\"RETIRED\"", "no known status")]
     [InlineData("status", "9", "no known status")]
