@@ -1,5 +1,6 @@
 using System.Security.Cryptography;
 using AesX.Keysets.Ciphers;
+using AesX.Keysets.Streams;
 
 namespace AesX.Keysets;
 
@@ -10,8 +11,8 @@ public sealed partial class Keyset
     /// <param name="message">A sealed message.</param>
     /// <param name="keyId">The id, or 0.</param>
     /// <returns>
-    /// False if it cannot start with one. Messages under Tink's <c>RAW</c> keys have none, and may seem to by chance:
-    /// <see cref="TryOpenInto"/> tells for sure.
+    /// False if it cannot start with one. Messages under imported keys and Tink's <c>RAW</c> keys have none, and may seem to
+    /// by chance: <see cref="TryOpenInto"/> tells for sure.
     /// </returns>
     public static bool TryGetKeyId(ReadOnlySpan<byte> message, out uint keyId) => KeyCipher.TryReadId(message, out keyId);
 
@@ -75,6 +76,7 @@ public sealed partial class Keyset
     /// <exception cref="ObjectDisposedException">The keyset has been disposed.</exception>
     public byte[] Open(ReadOnlySpan<byte> message, ReadOnlySpan<byte> associatedData = default)
     {
+        StreamHeader.RequireOrdinary(associatedData);
         for (int turn = 0; NextKey(message, ref turn) is { } key;)
         {
             byte[] plaintext = new byte[message.Length - key.Overhead];
@@ -115,7 +117,25 @@ public sealed partial class Keyset
         ReadOnlySpan<byte> message, Span<byte> destination, out int bytesWritten, out uint keyId,
         ReadOnlySpan<byte> associatedData = default)
     {
+        StreamHeader.RequireOrdinary(associatedData);
         RequireApart(destination[..Math.Min(destination.Length, message.Length)], message, associatedData);
+        return TryOpenAny(message, destination, out bytesWritten, out keyId, associatedData);
+    }
+
+    /// <summary>Seals a stream's key, with the associated data that the public methods refuse. Returns the length.</summary>
+    internal int SealStreamKey(ReadOnlySpan<byte> key, Span<byte> destination, ReadOnlySpan<byte> associatedData)
+    {
+        ObjectDisposedException.ThrowIf(_isDisposed, this);
+        int length = GetSealedLength(key.Length);
+        _primary.Seal(key, destination[..length], associatedData);
+        return length;
+    }
+
+    /// <summary>As <see cref="TryOpenInto"/>, but with any associated data, so that it also opens a stream's key.</summary>
+    internal bool TryOpenAny(
+        ReadOnlySpan<byte> message, Span<byte> destination, out int bytesWritten, out uint keyId,
+        ReadOnlySpan<byte> associatedData)
+    {
         for (int turn = 0; NextKey(message, ref turn) is { } key;)
         {
             // Keys differ in their overhead, so room for the right key's plaintext may be too little for a wrong one's.
@@ -136,6 +156,37 @@ public sealed partial class Keyset
 
         (bytesWritten, keyId) = (0, 0);
         return false;
+    }
+
+    /// <summary>Says why no key opens a sealed message.</summary>
+    /// <param name="message">The message.</param>
+    /// <param name="subject">What the text calls the message.</param>
+    /// <param name="binding">What the text calls the associated data.</param>
+    internal AuthenticationTagMismatchException Explain(
+        ReadOnlySpan<byte> message, string subject = "The message", string binding = "associated data")
+    {
+        bool namesKey = TryGetKeyId(message, out uint id);
+        KeyInfo? named = namesKey ? Keys.FirstOrDefault(key => key.Id == id && key.HasPrefix) : null;
+
+        // One in 128 of the messages that have no prefix seems to have one. So an unknown id proves nothing beside such keys.
+        if (named is null && Keys.Any(key => !key.HasPrefix))
+        {
+            KeyInfo? retired = Keys.LastOrDefault(key => !key.HasPrefix && key.Status != KeyStatus.Enabled);
+            return new(
+                $"{subject} names no key of this keyset, and no enabled key without a prefix opens it. It is damaged, the " +
+                $"{binding} differs, or its key is missing." +
+                (retired is null ? "" : $" It may be under key {retired.Id}, which has no prefix and {Describe(retired)}."));
+        }
+
+        return new(named switch
+        {
+            _ when !namesKey => $"{subject} names no key, and none opens it: it is damaged, or is not a sealed message.",
+            null => $"{subject} names key {id}, which this keyset lacks. The keyset is out of date, or the wrong one.",
+            { Status: KeyStatus.Enabled } => $"{subject} does not open under key {id}: it is damaged, or the {binding} differs.",
+            _ => $"{subject} names key {id}, which {Describe(named)}.",
+        });
+
+        static string Describe(KeyInfo key) => key.Status == KeyStatus.Disabled ? "is disabled" : "has been destroyed";
     }
 
     private static int GetSealedLength(KeyCipher key, int plaintextLength, string name)
@@ -171,6 +222,7 @@ public sealed partial class Keyset
     private byte[] SealToArray(KeysetKind kind, KeyCipher key, ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> associatedData)
     {
         RequireKind(kind);
+        StreamHeader.RequireOrdinary(associatedData);
         byte[] message = new byte[GetSealedLength(key, plaintext.Length, nameof(plaintext))];
         key.Seal(plaintext, message, associatedData);
         return message;
@@ -180,6 +232,7 @@ public sealed partial class Keyset
         KeysetKind kind, ReadOnlySpan<byte> plaintext, Span<byte> destination, ReadOnlySpan<byte> associatedData)
     {
         RequireKind(kind);
+        StreamHeader.RequireOrdinary(associatedData);
         int length = GetSealedLength(_primary, plaintext.Length, nameof(plaintext));
         destination = length <= destination.Length ? destination[..length] : throw TooShort(destination, length);
         RequireApart(destination, plaintext, associatedData);
@@ -206,14 +259,4 @@ public sealed partial class Keyset
 
         return null;
     }
-
-    private AuthenticationTagMismatchException Explain(ReadOnlySpan<byte> message) => new(!TryGetKeyId(message, out uint id)
-        ? "The message names no key, and none opens it: it is damaged, or is not a sealed message."
-        : Keys.FirstOrDefault(key => key.Id == id)?.Status switch
-        {
-            null => $"The message names key {id}, which this keyset lacks. The keyset is out of date, or the wrong one.",
-            KeyStatus.Enabled => $"The message does not open under key {id}: it is damaged, or the associated data differs.",
-            KeyStatus.Disabled => $"The message names key {id}, which is disabled.",
-            _ => $"The message names key {id}, which has been destroyed.",
-        });
 }

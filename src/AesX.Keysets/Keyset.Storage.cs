@@ -1,5 +1,7 @@
 using System.Security.Cryptography;
+using AesX.Keys;
 using AesX.Keysets.Storage;
+using AesX.Pipelines;
 using Google.Protobuf;
 
 namespace AesX.Keysets;
@@ -22,11 +24,11 @@ public sealed partial class Keyset
         ArgumentNullException.ThrowIfNull(source);
         ArgumentNullException.ThrowIfNull(masterKey);
         using var file = new StoredFile();
-        file.Load(source);
+        Io.Finish(file.LoadAsync(source, Io.Blocking()));
         ReadOnlySpan<byte> wrapped = file.GetWrapped().Span;
-        using var unwrapped = new PinnedSecret(masterKey.GetOpenedLength(wrapped.Length));
-        return masterKey.TryOpenInto(wrapped, unwrapped.Bytes, out _, associatedData)
-            ? FromUnwrapped(unwrapped.Bytes, file.Format)
+        using var unwrapped = new SecretBytes(masterKey.GetOpenedLength(wrapped.Length));
+        return masterKey.TryOpenInto(wrapped, unwrapped.Span, out _, associatedData)
+            ? FromUnwrapped(unwrapped.Span, file.Format)
             : throw new AuthenticationTagMismatchException(associatedData.IsEmpty
                 ? "The master key is wrong, the keyset needs the associated data that it was written with, or it is damaged."
                 : "The master key is wrong, the associated data differs, or the keyset is damaged.");
@@ -49,7 +51,7 @@ public sealed partial class Keyset
         ArgumentNullException.ThrowIfNull(source);
         ArgumentNullException.ThrowIfNull(unwrap);
         using var file = new StoredFile();
-        await file.LoadAsync(source, cancellationToken).ConfigureAwait(false);
+        await file.LoadAsync(source, Io.Async(cancellationToken)).ConfigureAwait(false);
         byte[] unwrapped = await unwrap(file.GetWrapped(), cancellationToken).ConfigureAwait(false);
         try
         {
@@ -71,7 +73,7 @@ public sealed partial class Keyset
     {
         ArgumentNullException.ThrowIfNull(source);
         using var file = new StoredFile();
-        file.Load(source);
+        Io.Finish(file.LoadAsync(source, Io.Blocking()));
         using PlainKeyset keyset = file.GetPlain();
         return new(keyset, file.Format);
     }
@@ -91,8 +93,8 @@ public sealed partial class Keyset
         ArgumentNullException.ThrowIfNull(destination);
         ArgumentNullException.ThrowIfNull(masterKey);
         StoredFile.RequireKnown(format);
-        using PinnedSecret plain = CopyForWrapping(out KeysetSummary summary);
-        Write(destination, Join(masterKey.Seal(plain.Bytes, associatedData), summary), format);
+        using SecretBytes plain = CopyForWrapping(out KeysetSummary summary);
+        Write(destination, Join(masterKey.Seal(plain.Span, associatedData), summary), format);
     }
 
     /// <summary>Writes the keyset under a master key that is elsewhere, as in a cloud KMS, and flushes.</summary>
@@ -113,15 +115,15 @@ public sealed partial class Keyset
         ArgumentNullException.ThrowIfNull(destination);
         ArgumentNullException.ThrowIfNull(wrap);
         StoredFile.RequireKnown(format);
-        using PinnedSecret plain = CopyForWrapping(out KeysetSummary summary);
-        byte[]? wrapped = await wrap(plain.Bytes, cancellationToken).ConfigureAwait(false);
-        if (wrapped is null or [] || CryptographicOperations.FixedTimeEquals(wrapped, plain.Bytes))
+        using SecretBytes plain = CopyForWrapping(out KeysetSummary summary);
+        byte[]? wrapped = await WrapCopyAsync(plain, wrap, cancellationToken).ConfigureAwait(false);
+        if (wrapped is null or [] || CryptographicOperations.FixedTimeEquals(wrapped, plain.Span))
         {
             throw new InvalidOperationException("The function that wraps the keyset returned no ciphertext.");
         }
 
-        using PinnedSecret encoded = StoredFile.Encode(Join(wrapped, summary), format);
-        await destination.WriteAsync(encoded.Bytes, cancellationToken).ConfigureAwait(false);
+        using SecretBytes encoded = StoredFile.Encode(Join(wrapped, summary), format);
+        await destination.WriteAsync(encoded.Span.ToArray(), cancellationToken).ConfigureAwait(false);
         await destination.FlushAsync(cancellationToken).ConfigureAwait(false);
     }
 
@@ -143,20 +145,37 @@ public sealed partial class Keyset
         return new(keyset, format);
     }
 
+    // The function takes memory, and might keep it. So it gets a pinned array of its own, and never one from a pool.
+    private static async Task<byte[]?> WrapCopyAsync(
+        SecretBytes plain, Func<ReadOnlyMemory<byte>, CancellationToken, Task<byte[]>> wrap, CancellationToken cancellation)
+    {
+        byte[] copy = GC.AllocateArray<byte>(plain.Span.Length, pinned: true);
+        plain.Span.CopyTo(copy);
+        try
+        {
+            // The result is copied, in case it is the very array that is about to be cleared.
+            return (await wrap(copy, cancellation).ConfigureAwait(false))?.ToArray();
+        }
+        finally
+        {
+            CryptographicOperations.ZeroMemory(copy);
+        }
+    }
+
     private static WrappedKeyset Join(byte[] wrapped, KeysetSummary summary) =>
         new() { EncryptedKeyset = ByteString.CopyFrom(wrapped), KeysetInfo = summary };
 
     private static void Write(Stream destination, IMessage message, KeysetFormat format)
     {
-        using PinnedSecret encoded = StoredFile.Encode(message, format);
-        destination.Write(encoded.Bytes);
+        using SecretBytes encoded = StoredFile.Encode(message, format);
+        destination.Write(encoded.Span);
         destination.Flush();
     }
 
-    private PinnedSecret CopyForWrapping(out KeysetSummary summary)
+    private SecretBytes CopyForWrapping(out KeysetSummary summary)
     {
         using PlainKeyset keyset = CopyStored();
         summary = keyset.Summarize();
-        return PinnedSecret.Serialize(keyset);
+        return StoredFile.Serialize(keyset);
     }
 }

@@ -43,6 +43,7 @@ public class ArchitectureTests
     [Theory]
     [InlineData("AesX.Files")]
     [InlineData("AesX.Gpu")]
+    [InlineData("AesX.Keysets")]
     public void APackageUsesOnlyTheInternalsThatAreMarkedForIt(string package)
     {
         ModuleDefinition module = Read(package);

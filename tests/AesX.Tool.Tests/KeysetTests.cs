@@ -42,7 +42,7 @@ public class KeysetTests : ToolTest
         Aesx("keyset rewrap set --unprotected --new-key-file key").AssertDone();
         using Keyset wrapped = Load(Key);
 
-        Assert.Matches(@"\A3634975817  disabled   AesGcmKey\n(\d+  (enabled|primary)    \w+Key\n){7}\z", listed);
+        Assert.Matches(@"\A3634975817  disabled   AesGcmKey\n(\d+  (enabled|primary)    \w+Key(  no prefix)?\n){7}\z", listed);
         Assert.Equal(8, wrapped.Keys.Count);
     }
 
@@ -68,6 +68,82 @@ public class KeysetTests : ToolTest
         Assert.Equal(["key", "other", "set"], Entries);
     }
 
+    [Theory]
+    [InlineData("aes-gcm", "AesGcmKey")]
+    [InlineData("AES-GCM-SIV", "AesGcmSivKey")]
+    public void AddKeepsThePrimaryKeysTypeUnlessToldOtherwise(string type, string name)
+    {
+        Aesx($"keyset create set {WithKey} --type {type}").AssertDone();
+        Aesx($"keyset add set {WithKey} --type xaes-gcm").AssertDone();
+        Aesx($"keyset add set {WithKey}").AssertDone();
+        Aesx($"keyset add set {WithKey} --type aes-siv").AssertFails(2, "is randomised");
+        Aesx($"keyset add set {WithKey} --type aes-cbc").AssertFails(2, "--type takes");
+        Aesx($"keyset create other {WithKey} --type {type} --deterministic").AssertFails(2, "only with --type aes-siv");
+        using Keyset keyset = Load(Key);
+
+        Assert.Equal([name, "XAesGcmKey", name], keyset.Keys.Select(key => key.Type));
+    }
+
+    [Fact]
+    public void AnImportedKeyOpensItsOldMessagesUntilItIsDestroyed()
+    {
+        using var old = new GcmCipher(Convert.FromHexString(Iv));
+        byte[] message = old.Seal([7]);
+        WriteText("old", Iv);
+        WriteText("aes-192", Iv + Iv[..16]);
+        Aesx($"keyset create set {WithKey}").AssertDone();
+
+        string id = Aesx($"keyset import set --from old {WithKey}").AssertDone().Text.TrimEnd('\n');
+        byte[] before = Read("set");
+        using Keyset imported = Load(Key);
+        Aesx($"keyset import set --from old {WithKey}").AssertFails(2, $"already, as key {id}");
+        Aesx($"keyset import set --from old {WithKey} --type xaes-gcm").AssertFails(2, "--from");
+        Aesx($"keyset import set --from aes-192 {WithKey}").AssertFails(2, "--from");
+        Aesx($"keyset import set --from key {WithKey}").AssertFails(2, "Use another master key");
+        Aesx($"keyset rewrap set --new-key-file old {WithKey}").AssertFails(2, "Use another master key");
+        Aesx($"keyset import set {WithKey}").AssertFails(2, "needs --from");
+        Aesx($"keyset destroy set {id} {WithKey}").AssertFails(2, "Disable it first");
+        Assert.Equal(before, Read("set"));
+        Aesx($"keyset disable set {id} {WithKey}").AssertDone();
+        Aesx($"keyset destroy set {id} {WithKey}").AssertDone();
+        Aesx($"keyset enable set {id} {WithKey}").AssertFails(2, "has been destroyed");
+
+        Assert.Equal([7], imported.Open(message));
+        Assert.EndsWith($"{id,-10}  destroyed  no prefix\n", Aesx($"keyset list set {WithKey}").AssertDone().Text);
+    }
+
+    [Fact]
+    public void AKeyOf64BytesIsImportedForAesSiv()
+    {
+        using var old = new SivCipher(Convert.FromHexString(Key + Iv + Iv));
+        WriteText("old", Key + Iv + Iv);
+        Aesx($"keyset create set {WithKey} --type aes-siv").AssertDone();
+        Aesx($"keyset import set --from old {WithKey}").AssertDone();
+        using Keyset keyset = Load(Key);
+
+        Assert.Equal([7], keyset.Open(old.Seal([7], "label"u8), "label"u8));
+    }
+
+    [Fact]
+    public void TheContextStaysUntilRewrapChangesIt()
+    {
+        WriteText("next", Iv + Iv);
+        Aesx($"keyset create set {WithKey} --context büro").AssertDone();
+        Aesx($"keyset add set {WithKey} --context büro").AssertDone();
+        Aesx($"keyset list set {WithKey}").AssertFails(3, "needs its --context");
+        Aesx($"keyset add set {WithKey} --context other").AssertFails(3, "--context differs");
+        Aesx("keyset create plain --unprotected --context büro").AssertFails(2, "needs a master key");
+        Aesx($"keyset rewrap set {WithKey} --context büro --new-context --quiet").AssertFails(2, "--new-context");
+        Aesx($"keyset rewrap set {WithKey} --context büro --new-key-file next").AssertDone();
+        using Keyset kept = Load(Iv + Iv, "büro"u8);
+        Aesx("keyset rewrap set --key-file next --context büro --new-context orders").AssertDone();
+        using Keyset changed = Load(Iv + Iv, "orders"u8);
+        Aesx("keyset rewrap set --key-file next --context orders --no-context").AssertDone();
+        using Keyset removed = Load(Iv + Iv);
+
+        Assert.All([kept, changed, removed], keyset => Assert.Equal(2, keyset.Keys.Count));
+    }
+
     [Fact]
     public void RunsAtTheSameTimeLoseNoKeyAndKeepThePermissions()
     {
@@ -82,9 +158,9 @@ public class KeysetTests : ToolTest
         Assert.Equal(5, keyset.Keys.Count);
     }
 
-    private Keyset Load(string masterKey)
+    private Keyset Load(string masterKey, ReadOnlySpan<byte> context = default)
     {
         using var cipher = new GcmCipher(Convert.FromHexString(masterKey));
-        return Keyset.Read(new MemoryStream(Read("set")), cipher);
+        return Keyset.Read(new MemoryStream(Read("set")), cipher, context);
     }
 }

@@ -1,3 +1,4 @@
+using AesX.Keys;
 using AesX.Keysets.Storage;
 
 namespace AesX.Keysets.Ciphers;
@@ -18,14 +19,12 @@ internal sealed class ShortSaltKeyCipher(StoredKey key, XaesGcmCipher cipher, in
 
     protected override void SealBody(ReadOnlySpan<byte> plaintext, Span<byte> body, ReadOnlySpan<byte> associatedData)
     {
-        // An empty message is sealed only for its nonce: unlike RandomNumberGenerator's, that differs in a cloned process.
-        Span<byte> nonce = stackalloc byte[NonceSize + TagSize];
-        cipher.SealInto([], nonce);
+        Span<byte> nonce = stackalloc byte[NonceSize];
+        RandomNonces.Fill(nonce);
         nonce[saltSize..FullSaltSize].Clear();
-        cipher.Encrypt(nonce[..NonceSize], plaintext, body[HeaderSize..^TagSize], body[^TagSize..], associatedData);
+        cipher.Encrypt(nonce, plaintext, body[HeaderSize..^TagSize], body[^TagSize..], associatedData);
         nonce[..saltSize].CopyTo(body);
-        nonce[FullSaltSize..NonceSize].CopyTo(body[saltSize..]);
-        nonce.Clear();
+        nonce[FullSaltSize..].CopyTo(body[saltSize..]);
     }
 
     protected override bool TryOpenBody(ReadOnlySpan<byte> body, Span<byte> plaintext, ReadOnlySpan<byte> associatedData)

@@ -7,8 +7,8 @@ namespace AesX.Keysets.Storage;
 // The parser copies each key to the managed heap. So a parsed keyset lives for one call, which then clears it.
 internal sealed partial class PlainKeyset : IDisposable
 {
-    public static void Clear(ByteString secret) =>
-        CryptographicOperations.ZeroMemory(MemoryMarshal.AsMemory(secret.Memory).Span);
+    public static void Clear(ByteString? secret) =>
+        CryptographicOperations.ZeroMemory(MemoryMarshal.AsMemory(secret?.Memory ?? default).Span);
 
     public KeysetSummary Summarize() => new()
     {
@@ -29,7 +29,7 @@ internal sealed partial class PlainKeyset : IDisposable
     {
         foreach (StoredKey key in Key)
         {
-            Clear(key.KeyData?.Value ?? ByteString.Empty);
+            Clear(key.KeyData?.Value);
         }
     }
 }

@@ -1,24 +1,30 @@
+using System.Globalization;
 using System.Text;
+using System.Text.RegularExpressions;
+using AesX.Keys;
+using AesX.Pipelines;
 using Google.Protobuf;
 
 namespace AesX.Keysets.Storage;
 
 /// <summary>A keyset's file in any of its four forms: binary or JSON, plain or under a master key.</summary>
-internal sealed class StoredFile : IDisposable
+internal sealed partial class StoredFile : IDisposable
 {
     public const int Longest = 1 << 20;
 
-    private const int UsualRoom = 8 << 10;
-
     private static readonly JsonParser Json = new(JsonParser.Settings.Default.WithIgnoreUnknownFields(true));
 
-    private PinnedSecret _buffer = new(UsualRoom);
+    // Tink for Java needs every field to be there, even the empty ones of a destroyed key.
+    private static readonly JsonFormatter Formatter =
+        new(JsonFormatter.Settings.Default.WithIndentation().WithFormatDefaultValues(true));
+
+    private readonly GrowingBuffer _buffer = new();
     private int _length;
 
     /// <summary>Binary starts with the tag of field 1, 2 or 3, which no text does.</summary>
-    public KeysetFormat Format => _buffer.Bytes[0] is 0x08 or 0x12 or 0x1A ? KeysetFormat.Binary : KeysetFormat.Json;
+    public KeysetFormat Format => Content[0] is 0x08 or 0x12 or 0x1A ? KeysetFormat.Binary : KeysetFormat.Json;
 
-    private Memory<byte> Room => _buffer.Bytes.AsMemory(_length);
+    private ReadOnlySpan<byte> Content => _buffer.Memory.Span[.._length];
 
     public static void RequireKnown(KeysetFormat format)
     {
@@ -28,11 +34,18 @@ internal sealed class StoredFile : IDisposable
         }
     }
 
-    /// <summary>Refuses what could not be read back.</summary>
-    public static PinnedSecret Encode(IMessage message, KeysetFormat format)
+    public static SecretBytes Serialize(IMessage message)
     {
-        PinnedSecret encoded = format == KeysetFormat.Binary ? PinnedSecret.Serialize(message) : EncodeJson(message);
-        if (encoded.Bytes.Length > Longest)
+        var secret = new SecretBytes(message.CalculateSize());
+        message.WriteTo(secret.Span);
+        return secret;
+    }
+
+    /// <summary>Refuses what could not be read back.</summary>
+    public static SecretBytes Encode(IMessage message, KeysetFormat format)
+    {
+        SecretBytes encoded = format == KeysetFormat.Binary ? Serialize(message) : EncodeJson(message);
+        if (encoded.Span.Length > Longest)
         {
             encoded.Dispose();
             throw new InvalidOperationException("The keyset would be over the limit of 1 MiB in this form.");
@@ -54,26 +67,15 @@ internal sealed class StoredFile : IDisposable
         }
     }
 
-    public void Load(Stream source)
+    public async ValueTask LoadAsync(Stream source, Io io)
     {
-        do
+        // One byte more than the limit tells a file that is too long.
+        _length = await _buffer.FillAsync(source, filled: 0, least: Longest + 1, most: Longest + 1, soFar: 0, io)
+            .ConfigureAwait(false);
+        if (_length is 0 or > Longest)
         {
-            _length += source.ReadAtLeast(Room.Span, Room.Length, throwOnEndOfStream: false);
+            throw _length == 0 ? new InvalidDataException("The keyset's file is empty.") : TooLong();
         }
-        while (GrowIfFull());
-    }
-
-    public async Task LoadAsync(Stream source, CancellationToken cancellationToken)
-    {
-        do
-        {
-            _length += await source.ReadAtLeastAsync(Room, Room.Length, throwOnEndOfStream: false, cancellationToken)
-                .ConfigureAwait(false);
-
-            // A cancelled source may return 0 instead of throwing. That must not be taken for a cut.
-            cancellationToken.ThrowIfCancellationRequested();
-        }
-        while (GrowIfFull());
     }
 
     public PlainKeyset GetPlain() => TryParsePlain() ?? throw (TryParseWrapped() is null
@@ -91,36 +93,24 @@ internal sealed class StoredFile : IDisposable
 
     public void Dispose() => _buffer.Dispose();
 
-    private static PinnedSecret EncodeJson(IMessage message)
+    private static SecretBytes EncodeJson(IMessage message)
     {
-        string text =
-            new JsonFormatter(JsonFormatter.Settings.Default.WithIndentation()).Format(message) + Environment.NewLine;
-        var encoded = new PinnedSecret(Encoding.UTF8.GetByteCount(text));
-        Encoding.UTF8.GetBytes(text, encoded.Bytes);
+        string text = Formatter.Format(message) + Environment.NewLine;
+        var encoded = new SecretBytes(Encoding.UTF8.GetByteCount(text));
+        Encoding.UTF8.GetBytes(text, encoded.Span);
         return encoded;
     }
 
     private static InvalidDataException TooLong() => new("It is over the limit of 1 MiB for a keyset.");
 
-    /// <summary>Checks the length so far, and tells whether the file may go on.</summary>
-    private bool GrowIfFull()
-    {
-        if (_length is 0 or > Longest)
-        {
-            throw _length == 0 ? new InvalidDataException("The keyset's file is empty.") : TooLong();
-        }
+    // Java has no unsigned numbers, so its JSON may give an id from 2^31 up as a negative number with the same 32 bits.
+    private static string MakeIdsUnsigned(string json) => NegativeId().Replace(json, match =>
+        int.TryParse(match.Groups["id"].ValueSpan, CultureInfo.InvariantCulture, out int id)
+            ? $"{match.Groups["name"]}{unchecked((uint)id)}"
+            : match.Value);
 
-        if (!Room.IsEmpty)
-        {
-            return false;
-        }
-
-        // One byte more, which tells a file that is too long.
-        using PinnedSecret full = _buffer;
-        _buffer = new(Longest + 1);
-        full.Bytes.CopyTo(_buffer.Bytes, 0);
-        return true;
-    }
+    [GeneratedRegex("""(?<name>"(keyId|primaryKeyId|key_id|primary_key_id)"\s*:\s*)(?<id>-[0-9.eE]+)""")]
+    private static partial Regex NegativeId();
 
     // The parser's own message is left out, since it may quote a key.
     private InvalidDataException NotAKeyset() => new(Format == KeysetFormat.Binary
@@ -153,12 +143,12 @@ internal sealed class StoredFile : IDisposable
         {
             if (Format == KeysetFormat.Binary)
             {
-                message.MergeFrom(_buffer.Bytes.AsSpan(0, _length));
+                message.MergeFrom(Content);
             }
             else
             {
-                using var text = new StreamReader(new MemoryStream(_buffer.Bytes, 0, _length));
-                message.MergeFrom(Json.Parse<T>(text));
+                using var text = new StreamReader(new MemoryStream(Content.ToArray()));
+                message.MergeFrom(Json.Parse<T>(MakeIdsUnsigned(text.ReadToEnd())));
             }
 
             return true;

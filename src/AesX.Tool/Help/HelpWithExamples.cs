@@ -94,6 +94,9 @@ internal sealed class HelpWithExamples(IEnumerable<string> rawCiphers) : Synchro
             "aesx keyset create orders.keyset --key-file master.key",
             "aesx keyset add orders.keyset --key-file master.key",
             "aesx keyset promote orders.keyset 1875056970 --key-file master.key",
+            "aesx keyset create shared.keyset --type aes-gcm --key-file master.key --context orders",
+            "aesx keyset import orders.keyset --from old.key --key-file master.key",
+            "aesx keyset destroy orders.keyset 634975817 --key-file master.key",
             "aesx keyset rewrap orders.keyset --key-file master.key --new-key-file next.key",
         ],
         _ when command.StartsWith("aesx completion", StringComparison.Ordinal) =>

@@ -7,6 +7,7 @@ namespace AesX.Keys;
 /// <summary>
 /// The system's random bytes, drawn in batches for each thread because a call costs as much as 100 short messages.
 /// </summary>
+[UsedByPackages]
 internal static class RandomNonces
 {
     /// <summary>Past this size, the cost of the call is small beside that of the bytes.</summary>

@@ -1,5 +1,8 @@
 using System.CommandLine;
 using System.Globalization;
+using System.Security.Cryptography;
+using System.Text;
+using AesX.Files;
 using AesX.Keysets;
 using AesX.Tool.IO;
 using AesX.Tool.Options;
@@ -15,44 +18,100 @@ internal static class KeysetCommand
 
     private static readonly Option<bool>
         Deterministic = CommonOptions.Flag("--deterministic", "Equal values seal alike, so that they can be searched for."),
-        Binary = CommonOptions.Flag("--binary", "Store it in Tink's binary form, not as JSON.");
+        Binary = CommonOptions.Flag("--binary", "Store it in Tink's binary form, not as JSON."),
+        NoContext = CommonOptions.Flag("--no-context", "Stop binding the keyset to a context.");
+
+    private static readonly Option<string> NewContext =
+        CommonOptions.Text("--new-context", "TEXT", "Bind the keyset to this text from now on.");
+
+    private static readonly NameOption From = new("--from", NameKind.File, "The key to import, in any form of key file.");
+
+    private static readonly ChoiceOption
+        FirstType = TypeOption("The key's cipher. Older Tinks refuse a keyset that has an xaes-gcm key.", "xaes-gcm"),
+        AddedType = TypeOption("The new key's cipher.", "as the primary key"),
+        ImportedType = TypeOption("The cipher that the key was used with.", "aes-gcm, or aes-siv for a key of 64 bytes");
 
     public static void AddSubcommands(Command keyset)
     {
-        Add("create", "Make a keyset with one key. An existing file is never replaced.", Create, Deterministic, Binary);
-        Add("add", "Add a key, and print its id. It seals nothing until it is promoted.", AddKey);
+        Add("create", "Make a keyset with one key. An existing file is never replaced.", Create,
+            FirstType, Deterministic, Binary);
+        Add("add", "Add a key, and print its id. It seals nothing until it is promoted.", AddKey, AddedType);
+        Add("import", "Add an existing key, so that what it has sealed opens, and print its id.", Import, From, ImportedType);
         Add("promote", "Make a key the one that seals, once every reader has it.",
             Step((keys, id) => keys.Promote(id))).Add(Id);
         Add("disable", "Stop a key from opening messages. It is kept.", Step((keys, id) => keys.Disable(id))).Add(Id);
         Add("enable", "Let a disabled key open messages again.", Step((keys, id) => keys.Enable(id))).Add(Id);
-        Add("rewrap", "Put the keyset under a new master key. Its messages stay as they are.", Rewrap,
-            SecretFlags.New.KeyFile);
+        Add("destroy", "Erase a disabled key for good. Nothing opens its messages again.",
+            Step((keys, id) => keys.Destroy(id))).Add(Id);
+        Add("rewrap", "Put the keyset under a new master key or context. Its messages stay as they are.", Rewrap,
+            SecretFlags.New.KeyFile, NewContext, NoContext);
         Add("list", "Show the keys' ids, states and types.", List);
 
         Command Add(string name, string description, Func<ParseResult, ExitCode> run, params Option[] options)
         {
             var command = new Command(name, description) { KeysetFile.Name };
-            command.AddOptions(
-                [KeysetFile.MasterKey, KeysetFile.Unprotected, .. options, CommonOptions.Threads, CommonOptions.Quiet]);
+            command.AddOptions(KeysetFile.MasterKey, SecretFlags.Context, KeysetFile.Unprotected);
+            command.AddOptions([.. options, CommonOptions.Threads, CommonOptions.Quiet]);
             command.SetAction(parsed => (int)run(parsed));
             keyset.Add(command);
             return command;
         }
     }
 
+    // The values are numbers, so that listing the options does not load AesX.Keysets.
+    private static ChoiceOption TypeOption(string description, string defaultName) => new(
+        "--type", description, defaultName, new("xaes-gcm", (int)KeyType.XaesGcm), new("aes-gcm", (int)KeyType.Gcm),
+        new("aes-gcm-siv", (int)KeyType.GcmSiv), new("aes-siv", (int)KeyType.Siv));
+
+    private static KeyType? GetKeyType(ParseResult parsed, ChoiceOption option) =>
+        parsed.Has(option) ? (KeyType)(int)option.Get(parsed) : null;
+
     private static ExitCode Create(ParseResult parsed)
     {
+        KeyType? type = GetKeyType(parsed, FirstType);
+        if (type is not (null or KeyType.Siv))
+        {
+            parsed.Forbid("goes only with --type aes-siv", Deterministic);
+        }
+
         using var file = new KeysetFile(parsed);
-        using var keyset = Keyset.Create(parsed.Has(Deterministic) ? KeysetKind.Deterministic : KeysetKind.Randomized);
+        using Keyset keyset = type is { } chosen
+            ? Keyset.Create(chosen)
+            : Keyset.Create(parsed.Has(Deterministic) ? KeysetKind.Deterministic : KeysetKind.Randomized);
         file.Create(keyset, parsed.Has(Binary) ? KeysetFormat.Binary : KeysetFormat.Json);
         return ExitCode.Done;
     }
 
     private static ExitCode AddKey(ParseResult parsed)
     {
+        KeyType? type = GetKeyType(parsed, AddedType);
         using var file = new KeysetFile(parsed);
         uint id = 0;
-        ExitCode code = file.Edit(keyset => keyset.AddKey(out id));
+        return PrintId(file.Edit(keyset => type is { } chosen ? keyset.AddKey(chosen, out id) : keyset.AddKey(out id)), id);
+    }
+
+    private static ExitCode Import(ParseResult parsed)
+    {
+        KeyType? type = GetKeyType(parsed, ImportedType);
+        int[] sizes = type switch { null => [16, 32, 64], KeyType.XaesGcm => [32], KeyType.Siv => [64], _ => [16, 32] };
+        using var file = new KeysetFile(parsed);
+        byte[] key = From.Get(parsed) is { } path
+            ? file.Secrets.ReadKeyFile(From, path, stream => KeyFile.Read(stream, sizes), advice: "")
+            : throw ToolException.Usage($"import needs {From.Name}, with the file that holds the key.");
+        try
+        {
+            uint id = 0;
+            type ??= key.Length == 64 ? KeyType.Siv : KeyType.Gcm;
+            return PrintId(file.Edit(keyset => keyset.ImportKey(key, type.Value, out id)), id);
+        }
+        finally
+        {
+            CryptographicOperations.ZeroMemory(key);
+        }
+    }
+
+    private static ExitCode PrintId(ExitCode code, uint id)
+    {
         if (code == ExitCode.Done)
         {
             StandardStreams.Text.Write($"{id}\n");
@@ -74,11 +133,36 @@ internal static class KeysetCommand
 
     private static ExitCode Rewrap(ParseResult parsed)
     {
+        byte[]? newContext = ReadNewContext(parsed);
+        bool hasNewKey = parsed.Has(SecretFlags.New.KeyFile);
+        if (!hasNewKey && (newContext is null || parsed.Has(KeysetFile.Unprotected)))
+        {
+            throw ToolException.Usage($"rewrap needs {SecretFlags.New.KeyFile.Name}.");
+        }
+
         using var file = new KeysetFile(parsed);
-        using GcmCipher newMasterKey = parsed.Has(SecretFlags.New.KeyFile)
-            ? file.ReadMasterKey(SecretFlags.New)
-            : throw ToolException.Usage($"rewrap needs {SecretFlags.New.KeyFile.Name}.");
-        return file.Edit(keyset => keyset, newMasterKey);
+        using GcmCipher? newMasterKey = hasNewKey ? file.ReadMasterKey(SecretFlags.New) : null;
+        return file.Edit(keyset => keyset, newMasterKey, newContext);
+    }
+
+    /// <summary>Null if the context stays as it is. An empty text, or the next option, is most often an unset variable.</summary>
+    private static byte[]? ReadNewContext(ParseResult parsed)
+    {
+        if (parsed.Has(NoContext))
+        {
+            parsed.Forbid($"cannot go with {NoContext.Name}", NewContext);
+            return [];
+        }
+
+        return parsed.GetValue(NewContext) switch
+        {
+            null => null,
+            "" or ['-', ..] => throw ToolException.Usage(
+                $"{NewContext.Name} needs a text that does not start with a dash. {NoContext.Name} removes the context."),
+            string text when text.Contains('\uFFFD', StringComparison.Ordinal) =>
+                throw ToolException.Usage("The new context is not valid UTF-8."),
+            string text => Encoding.UTF8.GetBytes(text),
+        };
     }
 
     private static ExitCode List(ParseResult parsed)
@@ -87,6 +171,7 @@ internal static class KeysetCommand
         return file.Show(keyset => string.Concat(
             from key in keyset.Keys
             let state = key.Id == keyset.PrimaryKeyId ? "primary" : key.Status.ToString().ToLowerInvariant()
-            select $"{key.Id,-10}  {state,-9}  {Messages.Printable(key.Type)}\n"));
+            let type = Messages.Printable(key.Type) + (key.HasPrefix ? "" : "  no prefix")
+            select $"{key.Id,-10}  {state,-9}  {type.TrimStart()}".TrimEnd() + "\n"));
     }
 }

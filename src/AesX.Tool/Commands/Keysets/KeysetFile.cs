@@ -16,6 +16,7 @@ internal sealed class KeysetFile : IDisposable
     private readonly string _path;
     private readonly FileSelection _selection;
     private readonly GcmCipher? _masterKey;
+    private readonly byte[] _context;
 
     public KeysetFile(ParseResult parsed)
     {
@@ -27,6 +28,13 @@ internal sealed class KeysetFile : IDisposable
                 $"Give either {MasterKey.Name}, with a master key from 'aesx keygen', or {Unprotected.Name}.");
         }
 
+        if (!parsed.Has(MasterKey) && !parsed.Has(SecretFlags.New.KeyFile))
+        {
+            parsed.Forbid("needs a master key. Nothing binds an unprotected keyset", SecretFlags.Context);
+        }
+
+        Secrets = new SecretOptions(parsed, SecretFlags.Current, _selection.Inputs);
+        _context = Secrets.ReadContext();
         _masterKey = parsed.Has(MasterKey) ? ReadMasterKey(SecretFlags.Current) : null;
     }
 
@@ -36,6 +44,8 @@ internal sealed class KeysetFile : IDisposable
 
     public static Option<bool> Unprotected { get; } =
         CommonOptions.Flag("--unprotected", "The keyset has no master key, so its file holds the keys in the clear.");
+
+    public SecretOptions Secrets { get; }
 
     public GcmCipher ReadMasterKey(SecretFlags flags)
     {
@@ -55,7 +65,7 @@ internal sealed class KeysetFile : IDisposable
 
         Content content = _masterKey is null ? Content.Key : Content.Private;
         using Output output = Output.Open(_path, content, force: false, _selection.Inputs);
-        Write(keyset, output, _masterKey, format);
+        Write(keyset, output, _masterKey, _context, format);
         output.Commit();
     }
 
@@ -67,7 +77,7 @@ internal sealed class KeysetFile : IDisposable
     });
 
     /// <summary>Replaces the file, in the same form, by what the change returns.</summary>
-    public ExitCode Edit(Func<Keyset, Keyset> change, GcmCipher? newMasterKey = null)
+    public ExitCode Edit(Func<Keyset, Keyset> change, GcmCipher? newMasterKey = null, byte[]? newContext = null)
     {
         if (_path == Input.Standard)
         {
@@ -86,7 +96,7 @@ internal sealed class KeysetFile : IDisposable
 
             // It gets a new time, since that is how a server or a backup notices it.
             using Output output = Output.Replace(path, input, keepsTimes: false);
-            Write(after, output, newMasterKey ?? _masterKey, before.Format);
+            Write(after, output, newMasterKey ?? _masterKey, newContext ?? _context, before.Format);
             return new FileResult(output.Finish());
         });
     }
@@ -105,15 +115,21 @@ internal sealed class KeysetFile : IDisposable
         }
     }
 
-    private static void Write(Keyset keyset, Output output, GcmCipher? masterKey, KeysetFormat format)
+    private static void Write(Keyset keyset, Output output, GcmCipher? masterKey, byte[] context, KeysetFormat format)
     {
         if (masterKey is null)
         {
             keyset.WriteUnprotected(output.Stream, format);
         }
+        else if (keyset.TryOpenInto(masterKey.Seal([]), [], out _, out _))
+        {
+            throw ToolException.Usage(
+                "The master key would also be an imported key, so the keyset could open its own file and give away every " +
+                "key. Use another master key.");
+        }
         else
         {
-            keyset.Write(output.Stream, masterKey, format);
+            keyset.Write(output.Stream, masterKey, format, context);
         }
     }
 
@@ -121,11 +137,13 @@ internal sealed class KeysetFile : IDisposable
     {
         try
         {
-            return _masterKey is null ? Keyset.ReadUnprotected(input.Stream) : Keyset.Read(input.Stream, _masterKey);
+            return _masterKey is null ? Keyset.ReadUnprotected(input.Stream) : Keyset.Read(input.Stream, _masterKey, _context);
         }
-        catch (AuthenticationTagMismatchException exception)
+        catch (AuthenticationTagMismatchException)
         {
-            throw new ToolException(ExitCode.WrongSecret, $"{input.Name}: {exception.Message}");
+            string context = _context is [] ? "the keyset needs its --context" : "--context differs";
+            throw new ToolException(
+                ExitCode.WrongSecret, $"{input.Name}: The master key is wrong, {context}, or the file is damaged.");
         }
     }
 }
