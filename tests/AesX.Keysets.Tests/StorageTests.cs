@@ -107,6 +107,50 @@ public class StorageTests
     }
 
     [Theory]
+    [InlineData("json")]
+    [InlineData("bin")]
+    public void AKeysetThatTinkWroteWithAssociatedDataOpens(string form)
+    {
+        using GcmCipher masterKey = Tink.CreateMasterKey();
+        using Keyset keyset = Keyset.Read(new MemoryStream(Tink.File($"deterministic.orders.{form}")), masterKey, "orders"u8);
+
+        Assert.Equal(Tink.File("deterministic.bin"), keyset.Save(KeysetFormat.Binary));
+    }
+
+    [Theory]
+    [InlineData("aead.json")]
+    [InlineData("aead.wrapped.json")]
+    public void ANegativeKeyIdIsReadAsUnsigned(string name)
+    {
+        string signed = Encoding.UTF8.GetString(Tink.File(name))
+            .Replace($"{Tink.Disabled}", $" {unchecked((int)Tink.Disabled)}", StringComparison.Ordinal);
+        using Keyset keyset = Tink.Read(Encoding.UTF8.GetBytes(signed), isWrapped: name != "aead.json");
+
+        Assert.Contains("-659991479", signed);
+        Assert.Equal(Tink.File("aead.bin"), keyset.Save(KeysetFormat.Binary));
+    }
+
+    [Theory]
+    [InlineData("-1", uint.MaxValue)]
+    [InlineData("-2147483648", 1u << 31)]
+    [InlineData("-2147483649", null)]
+    [InlineData("-1.5", null)]
+    [InlineData("-1e+1", null)]
+    public void ANegativePrimaryKeyIdIsAWholeNumberOf32Bits(string id, uint? expected)
+    {
+        Keyset Read() => Tink.ReadChanged(json =>
+            (json["primaryKeyId"], json["key"]![7]!["keyId"]) = (JsonNode.Parse(id), JsonNode.Parse(id)));
+        if (expected is null)
+        {
+            AssertInvalid("not a keyset", Read);
+            return;
+        }
+
+        using Keyset keyset = Read();
+        Assert.Equal(expected, keyset.PrimaryKeyId);
+    }
+
+    [Theory]
     [InlineData("keyId", "1875056970", "is there twice")]
     [InlineData("status", "\"RETIRED\"", "no known status")]
     [InlineData("status", "9", "no known status")]

@@ -16,7 +16,7 @@ internal sealed class KeysetTarget : Target
     private static readonly SeedKey[][] Keysets =
     [
         [new("XAesGcmKey", Id: 7, [.. Field(2, [0x08, 12]), .. KeyField(3, 32)])],
-        [new("AesSivKey", Id: 7, KeyField(2, 64)), new("HmacKey", Id: 8, [], Status: 2)],
+        [new("AesSivKey", Id: 7, KeyField(2, 64)), new("HmacKey", Id: 8, [], Status: 2), new("", Id: 9, [], Status: 3)],
         [
             new("AesGcmKey", Id: 7, KeyField(3, 16), Prefix: 3),
             new("AesGcmSivKey", Id: 8, KeyField(3, 32), Prefix: 4),
@@ -31,13 +31,14 @@ internal sealed class KeysetTarget : Target
         Field(2, Wrap(ToBinary(keys))),
         JsonSerializer.SerializeToUtf8Bytes(
             new { encryptedKeyset = Wrap(ToBinary(keys)), keysetInfo = new { primaryKeyId = 7 } }),
-    }).Concat(SeedData.InEachEncoding(ToJson(Keysets[0])).Skip(1));
+    }).Concat(SeedData.InEachEncoding(ToJson(Keysets[0])).Skip(1))
+        .Append(Encoding.UTF8.GetBytes(ToJson(Keysets[0]).Replace("Id\":7", "Id\":-7", StringComparison.Ordinal)));
 
     public override IEnumerable<string> Words =>
     [
         .. SeedData.TextWords, "null", "true", "[]", "{}", "[", "{\"a\":", "\"\"", "\\n", "\\u001b", "\\ud800", "-1",
-        "1.5", "1e999", "4294967296", "\"NaN\"", "\"DESTROYED\"", "\"key_id\":", "\"keyInfo\":[", "\x0B", "\x0C",
-        "\xFF\xFF\xFF\xFF\x07",
+        "-2147483648", "-2147483649", "1.5", "1e999", "4294967296", "\"NaN\"", "\"DESTROYED\"",
+        "\"key_id\":", "\"keyInfo\":[", "\x0B", "\x0C", "\xFF\xFF\xFF\xFF\x07",
     ];
 
     public override bool Check(byte[] input)
@@ -90,6 +91,18 @@ internal sealed class KeysetTarget : Target
         Require(Save(first, KeysetFormat.Json).SequenceEqual(Save(second, KeysetFormat.Json)), "JSON reads back");
         byte[] message = first.Kind == KeysetKind.Deterministic ? first.SealDeterministically(saved) : first.Seal(saved);
         Require(second.Open(message).SequenceEqual(saved), "a saved keyset opens the original's messages");
+        foreach (KeyInfo key in first.Keys.Where(key => key.Status == KeyStatus.Disabled).Take(1))
+        {
+            using Keyset destroyed = first.Destroy(key.Id);
+            using var read = Keyset.ReadUnprotected(new MemoryStream(Save(destroyed, KeysetFormat.Json)));
+            Require(read.Open(message).SequenceEqual(saved), "destroying a disabled key leaves the others");
+        }
+
+        if (first.Keys.Count < 1000)
+        {
+            using Keyset added = first.AddKey(out _);
+            Require(added.Keys[^1].Type == first.Keys.Single(key => key.Id == first.PrimaryKeyId).Type, "a new key is alike");
+        }
     }
 
     private static byte[] Save(Keyset keyset, KeysetFormat format)
@@ -136,7 +149,7 @@ internal sealed class KeysetTarget : Target
         key = keys.Select(key => new
         {
             keyData = new { typeUrl = UrlStart + key.Type, value = key.Value, keyMaterialType = "SYMMETRIC" },
-            status = key.Status == 1 ? "ENABLED" : "DISABLED",
+            status = key.Status switch { 1 => "ENABLED", 2 => "DISABLED", _ => "DESTROYED" },
             keyId = key.Id,
             outputPrefixType = key.Prefix,
         }),

@@ -13,6 +13,7 @@ internal abstract class Target
         ["key-file"] = () => new KeyFileTarget(),
         ["passphrase-file"] = () => new PassphraseFileTarget(),
         ["keyset"] = () => new KeysetTarget(),
+        ["keyset-stream"] = () => new KeysetStreamTarget(),
         ["base64"] = () => new Base64Target(),
         ["raw"] = () => new RawTarget(),
     };
