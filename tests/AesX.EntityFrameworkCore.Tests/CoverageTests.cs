@@ -225,6 +225,23 @@ public abstract class CoverageTests(Engine engine) : DatabaseTest(engine)
     }
 
     [Fact]
+    public void ValuesUnderAnImportedKeyAreFoundAndThatKeyIsNamedOnceItIsDisabled()
+    {
+        uint original = Keys.Deterministic!.PrimaryKeyId;
+        Keys.Use(Keys.Deterministic.ImportKey(TestData.Random(64, seed: 1), KeyType.Siv, out uint imported).Promote(imported));
+        using Shop shop = CreateShop();
+        Store(shop, NewCustomer(1, "ann"));
+        Keys.Use(Keys.Deterministic.Promote(original));
+        Store(shop, NewCustomer(2, "ann"));
+        Assert.Equal(2, shop.Customers.Count(c => c.Email == "ann"));
+
+        Keys.Use(Keys.Deterministic.Disable(imported));
+        Assert.Contains(
+            $"key {imported}, which has no prefix",
+            Assert.Throws<EncryptedColumnException>(() => shop.Customers.Count(c => c.Email == "ann")).Message);
+    }
+
+    [Fact]
     public void ATagStaysAtTheStartOfTheOnlyCommand()
     {
         var commands = new CommandRecorder();

@@ -108,7 +108,8 @@ internal static class ValueOpener
     {
         uint? keyId = Keyset.TryGetKeyId(stored, out uint named) ? named : null;
         Keyset? other = OtherKeyset(column, keys);
-        KeyInfo? key = column.KeysetIn(keys).Keys.Concat(other?.Keys ?? []).FirstOrDefault(key => key.Id == keyId);
+        KeyInfo[] known = [.. column.KeysetIn(keys).Keys, .. other?.Keys ?? []];
+        KeyInfo? key = known.FirstOrDefault(key => key.Id == keyId);
         string reason = key?.Status switch
         {
             _ when stored.AsSpan().SequenceEqual(NeverCopied) =>
@@ -119,6 +120,9 @@ internal static class ValueOpener
                 + "it, add the column as nullable, fill it, and then require it",
             _ when other is not null && column.TryOpen(other, stored) is not null =>
                 "it was stored before the column became searchable. Call ReencryptAsync, which converts such values",
+            null when known.LastOrDefault(key => !key.HasPrefix && key.Status != KeyStatus.Enabled) is { } retired =>
+                $"it names no key of the keyset. It may be under key {retired.Id}, which has no prefix and is not enabled. "
+                + "Otherwise it is damaged, was never encrypted, or needs a newer keyset",
             _ when keyId is null => "it names no key, so it is damaged or was never encrypted",
             null => $"key {keyId} is not in the {column.Kind} keyset. Load a newer keyset, or check that this is the right one"
                 + (other is null ? ". If searchable has changed, ColumnKeys needs the keysets of both kinds" : ""),
