@@ -182,7 +182,8 @@ public sealed partial class Keyset
         {
             _ when !namesKey => $"{subject} names no key, and none opens it: it is damaged, or is not a sealed message.",
             null => $"{subject} names key {id}, which this keyset lacks. The keyset is out of date, or the wrong one.",
-            { Status: KeyStatus.Enabled } => $"{subject} does not open under key {id}: it is damaged, or the {binding} differs.",
+            { Status: KeyStatus.Enabled } =>
+                $"{subject} does not open under key {id}: it is damaged, or the {binding} differs.",
             _ => $"{subject} names key {id}, which {Describe(named)}.",
         });
 

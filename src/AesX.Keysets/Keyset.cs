@@ -9,9 +9,9 @@ namespace AesX.Keysets;
 /// is safe to share among threads.
 /// </summary>
 /// <remarks>
-/// To rotate, <see cref="AddKey(out uint)"/> and wait until every server has loaded that; <see cref="Promote"/> the new key and wait
-/// again; re-encrypt; then <see cref="Disable"/> the old one. Each step returns a new keyset, which has its own copy of the
-/// keys. One that is never disposed is cleared when it is collected.
+/// To rotate, <see cref="AddKey(out uint)"/> and wait until every server has loaded that; <see cref="Promote"/> the new
+/// key and wait again; re-encrypt; then <see cref="Disable"/> the old one. Each step returns a new keyset, which has its own
+/// copy of the keys. One that is never disposed is cleared when it is collected.
 /// </remarks>
 public sealed partial class Keyset : IDisposable
 {

@@ -214,7 +214,8 @@ public static class KeysetStreams
         ArgumentNullException.ThrowIfNull(file);
         if (file is not { CanRead: true, CanWrite: true, CanSeek: true })
         {
-            throw new ArgumentException($"The stream must read, write and seek. Else use {nameof(RewrapHeader)}.", nameof(file));
+            throw new ArgumentException(
+                $"The stream must read, write and seek. For any other stream, use {nameof(RewrapHeader)}.", nameof(file));
         }
 
         file.Position = 0;

@@ -96,7 +96,8 @@ public class KeyLifeTests
         }
 
         using Keyset created = Keyset.Create(KeyType.XaesGcm);
-        using Keyset imported = created.ImportKey(Secret.AsSpan(..32), KeyType.Gcm, out uint id), disabled = imported.Disable(id);
+        using Keyset imported = created.ImportKey(Secret.AsSpan(..32), KeyType.Gcm, out uint id);
+        using Keyset disabled = imported.Disable(id);
         byte[] stranger = StartingWith([1, 0xFF, 0, 0, 7]), lookalike = StartingWith(created.Seal([])[..5]);
 
         Assert.All([stranger, lookalike], message => Assert.Equal(Secret[..40], imported.Open(message)));
@@ -145,6 +146,7 @@ public class KeyLifeTests
         return cipher.Seal([7], Label);
     }
 
-    private static byte[] ValueOf(Keyset keyset, uint id) => Convert.FromBase64String((string)JsonNode
-        .Parse(keyset.Save(KeysetFormat.Json))!["key"]!.AsArray().Single(key => (uint)key!["keyId"]! == id)!["keyData"]!["value"]!);
+    private static byte[] ValueOf(Keyset keyset, uint id) => Convert.FromBase64String(
+        (string)JsonNode.Parse(keyset.Save(KeysetFormat.Json))!["key"]!.AsArray()
+            .Single(key => (uint)key!["keyId"]! == id)!["keyData"]!["value"]!);
 }

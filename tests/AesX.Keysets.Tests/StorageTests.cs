@@ -98,7 +98,8 @@ public class StorageTests
         using GcmCipher masterKey = Tink.CreateMasterKey();
         using var file = new MemoryStream();
         keyset.Write(file, masterKey, format, "orders"u8);
-        Keyset Read(string context) => Keyset.Read(new MemoryStream(file.ToArray()), masterKey, Encoding.UTF8.GetBytes(context));
+        Keyset Read(string context) =>
+            Keyset.Read(new MemoryStream(file.ToArray()), masterKey, Encoding.UTF8.GetBytes(context));
         using Keyset read = Read("orders");
 
         Assert.Equal(Tink.File("aead.bin"), read.Save(KeysetFormat.Binary));

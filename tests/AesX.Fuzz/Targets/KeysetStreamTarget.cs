@@ -27,9 +27,8 @@ internal sealed class KeysetStreamTarget : Target
             typeof(AuthenticationTagMismatchException));
 
         Require(!reading.IsAccepted || reading.Is(Plaintext), "a change gives no other plaintext");
-        Require(
-            rewrapped.IsAccepted == Streams.Any(seed => input.AsSpan().StartsWith(seed.AsSpan(..KeysetStreams.HeaderSizeInBytes))),
-            "only an unchanged header opens");
+        bool isUnchanged = Streams.Any(seed => input.AsSpan().StartsWith(seed.AsSpan(..KeysetStreams.HeaderSizeInBytes)));
+        Require(rewrapped.IsAccepted == isUnchanged, "only an unchanged header opens");
         if (reading.IsAccepted)
         {
             byte[] moved = [.. rewrapped.Value!, .. input[KeysetStreams.HeaderSizeInBytes..]];
@@ -48,7 +47,8 @@ internal sealed class KeysetStreamTarget : Target
 
     private static string KeyJson(int id, string prefix) => $$"""
         {"keyData":{"typeUrl":"type.googleapis.com/google.crypto.tink.AesGcmKey","keyMaterialType":"SYMMETRIC",
-        "value":"{{Convert.ToBase64String([0x1A, 32, .. Key])}}"},"status":"ENABLED","keyId":{{id}},"outputPrefixType":"{{prefix}}"}
+        "value":"{{Convert.ToBase64String([0x1A, 32, .. Key])}}"},
+        "status":"ENABLED","keyId":{{id}},"outputPrefixType":"{{prefix}}"}
         """;
 
     // With a nonce and a salt of zeros, so that the seeds are the same on every run.

@@ -145,7 +145,9 @@ internal static class KeysetCommand
         return file.Edit(keyset => keyset, newMasterKey, newContext);
     }
 
-    /// <summary>Null if the context stays as it is. An empty text, or the next option, is most often an unset variable.</summary>
+    /// <summary>
+    /// Null if the context stays as it is. An empty text, or the next option, is most often an unset variable.
+    /// </summary>
     private static byte[]? ReadNewContext(ParseResult parsed)
     {
         if (parsed.Has(NoContext))
