@@ -13,7 +13,7 @@ namespace AesX.Keysets;
 /// key and wait again; re-encrypt; then <see cref="Disable"/> the old one. Each step returns a new keyset, which has its own
 /// copy of the keys. One that is never disposed is cleared when it is collected.
 /// </remarks>
-public sealed partial class Keyset : IDisposable
+public sealed partial class Keyset : IKeysetSource, IDisposable
 {
     private const int MostKeys = 1000;
 
@@ -64,6 +64,8 @@ public sealed partial class Keyset : IDisposable
 
     /// <summary>Every key, in the order in which they were added. There are at most 1,000.</summary>
     public IReadOnlyList<KeyInfo> Keys { get; }
+
+    Keyset IKeysetSource.Current => this;
 
     /// <summary>Clears the keys. Calls that are already running finish or throw; later ones throw.</summary>
     public void Dispose()

@@ -34,7 +34,7 @@ public static class KeysetStreams
     /// <param name="context">What the stream is for. It is not stored, and decryption needs the same.</param>
     /// <returns>The whole encrypted stream.</returns>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
-    public static byte[] Encrypt(Keyset keyset, ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> context = default) =>
+    public static byte[] Encrypt(IKeysetSource keyset, ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> context = default) =>
         ChunkedMessage.Encrypt(StreamHeader.Start(keyset, context), plaintext);
 
     /// <summary>Checks and decrypts a whole stream that is in memory.</summary>
@@ -46,7 +46,7 @@ public static class KeysetStreams
     /// Its key is disabled or unknown, the context is wrong, or it is damaged or cut. The exception's text names the key.
     /// </exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
-    public static byte[] Decrypt(Keyset keyset, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> context = default) =>
+    public static byte[] Decrypt(IKeysetSource keyset, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> context = default) =>
         ChunkedMessage.Decrypt(StreamHeader.Open(keyset, ciphertext, context), ciphertext);
 
     /// <summary>Encrypts the rest of a stream. If the source fails, what has been written does not authenticate.</summary>
@@ -60,14 +60,14 @@ public static class KeysetStreams
     /// <exception cref="ArgumentException">A stream or the thread count is wrong.</exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
     public static void Encrypt(
-        Keyset keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
+        IKeysetSource keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
         int threads = 1, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
         Io.Finish(ChunkedMessage.EncryptAsync(
             Transfer.Create(source, destination, threads, progress, Io.Blocking(cancellationToken)), Start(keyset, context)));
 
-    /// <inheritdoc cref="Encrypt(Keyset, Stream, Stream, ReadOnlySpan{byte}, int, IProgress{long}, CancellationToken)"/>
+    /// <inheritdoc cref="Encrypt(IKeysetSource, Stream, Stream, ReadOnlySpan{byte}, int, IProgress{long}, CancellationToken)"/>
     public static Task EncryptAsync(
-        Keyset keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
+        IKeysetSource keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
         int threads = 1, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
         ChunkedMessage.EncryptAsync(
             Transfer.Create(source, destination, threads, progress, Io.Async(cancellationToken)), Start(keyset, context))
@@ -85,16 +85,16 @@ public static class KeysetStreams
     /// <param name="progress">Told in order how many bytes of plaintext are done.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
     /// <exception cref="ArgumentException">A stream or the thread count is wrong.</exception>
-    /// <inheritdoc cref="Decrypt(Keyset, ReadOnlySpan{byte}, ReadOnlySpan{byte})" path="/exception"/>
+    /// <inheritdoc cref="Decrypt(IKeysetSource, ReadOnlySpan{byte}, ReadOnlySpan{byte})" path="/exception"/>
     public static void Decrypt(
-        Keyset keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
+        IKeysetSource keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
         int threads = 1, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
         Io.Finish(DecryptAsync(
             keyset, context, Transfer.Create(source, destination, threads, progress, Io.Blocking(cancellationToken))));
 
-    /// <inheritdoc cref="Decrypt(Keyset, Stream, Stream, ReadOnlySpan{byte}, int, IProgress{long}, CancellationToken)"/>
+    /// <inheritdoc cref="Decrypt(IKeysetSource, Stream, Stream, ReadOnlySpan{byte}, int, IProgress{long}, CancellationToken)"/>
     public static Task DecryptAsync(
-        Keyset keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
+        IKeysetSource keyset, Stream source, Stream destination, ReadOnlySpan<byte> context = default,
         int threads = 1, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
         DecryptAsync(keyset, context, Transfer.Create(source, destination, threads, progress, Io.Async(cancellationToken)))
             .AsTask();
@@ -111,7 +111,7 @@ public static class KeysetStreams
     /// <exception cref="ArgumentException">The destination cannot be written.</exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
     public static void Encrypt(
-        Keyset keyset, Action<Stream> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
+        IKeysetSource keyset, Action<Stream> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
         CancellationToken cancellationToken = default)
     {
         CallbackStream.RequireArguments(writePlaintext, destination);
@@ -119,9 +119,9 @@ public static class KeysetStreams
             BlockingCallback.Adapt(writePlaintext), destination, Start(keyset, context), Io.Blocking(cancellationToken)));
     }
 
-    /// <inheritdoc cref="Encrypt(Keyset, Action{Stream}, Stream, ReadOnlySpan{byte}, CancellationToken)"/>
+    /// <inheritdoc cref="Encrypt(IKeysetSource, Action{Stream}, Stream, ReadOnlySpan{byte}, CancellationToken)"/>
     public static Task EncryptAsync(
-        Keyset keyset, Func<Stream, CancellationToken, Task> writePlaintext, Stream destination,
+        IKeysetSource keyset, Func<Stream, CancellationToken, Task> writePlaintext, Stream destination,
         ReadOnlySpan<byte> context = default, CancellationToken cancellationToken = default)
     {
         CallbackStream.RequireArguments(writePlaintext, destination);
@@ -134,14 +134,14 @@ public static class KeysetStreams
     [EditorBrowsable(EditorBrowsableState.Never)]
     [OverloadResolutionPriority(1)]
     public static void Encrypt(
-        Keyset keyset, Func<Stream, Task> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
+        IKeysetSource keyset, Func<Stream, Task> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
         CancellationToken cancellationToken = default) => throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
 
     /// <summary>Makes an async callback a compiler error, since it would pass for an <see cref="Action{T}"/>.</summary>
     [Obsolete(BlockingCallback.UseEncryptAsync, error: true)]
     [EditorBrowsable(EditorBrowsableState.Never)]
     public static void Encrypt(
-        Keyset keyset, Func<Stream, ValueTask> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
+        IKeysetSource keyset, Func<Stream, ValueTask> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
         CancellationToken cancellationToken = default) => throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
 
     /// <summary>Returns a stream that yields the encrypted stream as it is read, for code that pulls data.</summary>
@@ -152,7 +152,7 @@ public static class KeysetStreams
     /// <exception cref="ArgumentException">The source cannot be read.</exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
     public static EncryptingStream OpenEncrypting(
-        Keyset keyset, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false) =>
+        IKeysetSource keyset, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false) =>
         Io.Finish(EncryptingStream.OpenAsync(
             source, ChunkReader.BeginOpening(source, leaveOpen, context, bytes => Start(keyset, bytes)), leaveOpen,
             Io.Blocking()));
@@ -168,7 +168,7 @@ public static class KeysetStreams
     /// <exception cref="ArgumentException">The destination cannot be written.</exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
     public static EncryptingWriter OpenWriter(
-        Keyset keyset, Stream destination, ReadOnlySpan<byte> context = default, bool leaveOpen = false)
+        IKeysetSource keyset, Stream destination, ReadOnlySpan<byte> context = default, bool leaveOpen = false)
     {
         byte[] copy = context.ToArray();
         return Io.Finish(EncryptingWriter.OpenAsync(destination, () => Start(keyset, copy), leaveOpen, Io.Blocking()));
@@ -184,15 +184,15 @@ public static class KeysetStreams
     /// <param name="leaveOpen">Whether the source stays open when the result is disposed or cannot be opened.</param>
     /// <param name="cancellationToken">Stops the opening.</param>
     /// <exception cref="ArgumentException">The source cannot be read.</exception>
-    /// <inheritdoc cref="Decrypt(Keyset, ReadOnlySpan{byte}, ReadOnlySpan{byte})" path="/exception"/>
+    /// <inheritdoc cref="Decrypt(IKeysetSource, ReadOnlySpan{byte}, ReadOnlySpan{byte})" path="/exception"/>
     public static DecryptingStream OpenDecrypting(
-        Keyset keyset, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false,
+        IKeysetSource keyset, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false,
         CancellationToken cancellationToken = default) =>
         Io.Finish(OpenDecryptingAsync(keyset, source, context, leaveOpen, Io.Blocking(cancellationToken)));
 
     /// <inheritdoc cref="OpenDecrypting"/>
     public static Task<DecryptingStream> OpenDecryptingAsync(
-        Keyset keyset, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false,
+        IKeysetSource keyset, Stream source, ReadOnlySpan<byte> context = default, bool leaveOpen = false,
         CancellationToken cancellationToken = default) =>
         OpenDecryptingAsync(keyset, source, context, leaveOpen, Io.Async(cancellationToken)).AsTask();
 
@@ -209,7 +209,7 @@ public static class KeysetStreams
     /// <exception cref="ArgumentException">The file cannot read, write or seek.</exception>
     /// <exception cref="AuthenticationTagMismatchException">The header does not open. Nothing has been written.</exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
-    public static bool Rewrap(Keyset keyset, Stream file, ReadOnlySpan<byte> context = default)
+    public static bool Rewrap(IKeysetSource keyset, Stream file, ReadOnlySpan<byte> context = default)
     {
         ArgumentNullException.ThrowIfNull(file);
         if (file is not { CanRead: true, CanWrite: true, CanSeek: true })
@@ -242,17 +242,17 @@ public static class KeysetStreams
     /// <returns>A header of the same length under the primary key, or null if it is under that key already.</returns>
     /// <exception cref="AuthenticationTagMismatchException">The header does not open.</exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
-    public static byte[]? RewrapHeader(Keyset keyset, ReadOnlySpan<byte> header, ReadOnlySpan<byte> context = default) =>
+    public static byte[]? RewrapHeader(IKeysetSource keyset, ReadOnlySpan<byte> header, ReadOnlySpan<byte> context = default) =>
         StreamHeader.Rewrap(keyset, header, context);
 
-    private static ValueTask<ChunkCipher> Start(Keyset keyset, ReadOnlySpan<byte> context) =>
+    private static ValueTask<ChunkCipher> Start(IKeysetSource keyset, ReadOnlySpan<byte> context) =>
         new(StreamHeader.Start(keyset, context));
 
-    private static ValueTask DecryptAsync(Keyset keyset, ReadOnlySpan<byte> context, Transfer transfer) =>
+    private static ValueTask DecryptAsync(IKeysetSource keyset, ReadOnlySpan<byte> context, Transfer transfer) =>
         ChunkedMessage.DecryptAsync(transfer, StreamHeader.ReadAsync(keyset, transfer.Source, context, transfer.Io));
 
     private static ValueTask<DecryptingStream> OpenDecryptingAsync(
-        Keyset keyset, Stream source, ReadOnlySpan<byte> context, bool leaveOpen, Io io) =>
+        IKeysetSource keyset, Stream source, ReadOnlySpan<byte> context, bool leaveOpen, Io io) =>
         DecryptingStream.OpenAsync(
             source,
             ChunkReader.BeginOpening(source, leaveOpen, context, bytes => StreamHeader.ReadAsync(keyset, source, bytes, io)),

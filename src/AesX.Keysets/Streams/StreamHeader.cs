@@ -45,14 +45,14 @@ internal sealed class StreamHeader : Envelope
     }
 
     /// <summary>Draws the key of a new stream, and seals it under the primary key.</summary>
-    public static ChunkCipher Start(Keyset keyset, ReadOnlySpan<byte> context)
+    public static ChunkCipher Start(IKeysetSource keyset, ReadOnlySpan<byte> context)
     {
         byte[] binding = Bind(keyset, context);
         Span<byte> key = stackalloc byte[KeySize];
         try
         {
             SystemRandom.Fill(key);
-            return ChunkCipher.Create(key, binding, new StreamHeader(Seal(keyset, key, binding)));
+            return ChunkCipher.Create(key, binding, new StreamHeader(Seal(keyset.Current, key, binding)));
         }
         finally
         {
@@ -61,11 +61,11 @@ internal sealed class StreamHeader : Envelope
     }
 
     /// <summary>Checks everything before the first chunk of a stream, given the stream's start.</summary>
-    public static ChunkCipher Open(Keyset keyset, ReadOnlySpan<byte> start, ReadOnlySpan<byte> context) =>
+    public static ChunkCipher Open(IKeysetSource keyset, ReadOnlySpan<byte> start, ReadOnlySpan<byte> context) =>
         OpenBound(keyset, start, Bind(keyset, context));
 
     /// <summary>It is not async, so that a wrong argument throws at once, and the context is copied before any wait.</summary>
-    public static ValueTask<ChunkCipher> ReadAsync(Keyset keyset, Stream source, ReadOnlySpan<byte> context, Io io)
+    public static ValueTask<ChunkCipher> ReadAsync(IKeysetSource keyset, Stream source, ReadOnlySpan<byte> context, Io io)
     {
         return ReadBoundAsync(Bind(keyset, context));
 
@@ -74,13 +74,14 @@ internal sealed class StreamHeader : Envelope
     }
 
     /// <summary>A header with the same stream's key under the primary key, or null if it is under that key already.</summary>
-    public static byte[]? Rewrap(Keyset keyset, ReadOnlySpan<byte> header, ReadOnlySpan<byte> context)
+    public static byte[]? Rewrap(IKeysetSource keyset, ReadOnlySpan<byte> header, ReadOnlySpan<byte> context)
     {
         byte[] binding = Bind(keyset, context);
         Span<byte> key = stackalloc byte[SealedKeyRoom];
         try
         {
-            return OpenKey(keyset, header, binding, key) == keyset.PrimaryKeyId ? null : Seal(keyset, key[..KeySize], binding);
+            Keyset current = keyset.Current;
+            return OpenKey(current, header, binding, key) == current.PrimaryKeyId ? null : Seal(current, key[..KeySize], binding);
         }
         finally
         {
@@ -96,10 +97,10 @@ internal sealed class StreamHeader : Envelope
     /// Checks the keyset, and returns both the sealed key's associated data and Cobblestone's context. The sealed key is no
     /// part of that, since rewrapping changes it.
     /// </summary>
-    private static byte[] Bind(Keyset keyset, ReadOnlySpan<byte> context)
+    private static byte[] Bind(IKeysetSource keyset, ReadOnlySpan<byte> context)
     {
         ArgumentNullException.ThrowIfNull(keyset);
-        return keyset.Kind == KeysetKind.Randomized
+        return keyset.Current.Kind == KeysetKind.Randomized
             ? [.. Magic, Version, .. context]
             : throw new InvalidOperationException("The keyset is deterministic, but no stream is. Use a randomised keyset.");
     }
@@ -113,12 +114,12 @@ internal sealed class StreamHeader : Envelope
         return header;
     }
 
-    private static ChunkCipher OpenBound(Keyset keyset, ReadOnlySpan<byte> start, byte[] binding)
+    private static ChunkCipher OpenBound(IKeysetSource keyset, ReadOnlySpan<byte> start, byte[] binding)
     {
         Span<byte> key = stackalloc byte[SealedKeyRoom];
         try
         {
-            OpenKey(keyset, start, binding, key);
+            OpenKey(keyset.Current, start, binding, key);
             return ChunkCipher.Open(key[..KeySize], binding, start[Size..], new StreamHeader(start[..Size].ToArray()));
         }
         finally
