@@ -35,9 +35,10 @@ internal sealed class CoverageCheck(
     private readonly ConcurrentDictionary<(int Database, Guid Key), bool> _sampled = SampledKeys.GetOrCreateValue(column);
 
     /// <summary>
-    /// SQL for one stored value that would make the search wrong, which is null if there is none. The result is null if
-    /// no value's first bytes can show that. PostgreSQL plans these subqueries much sooner than a union of them.
+    /// Writes a SQL expression that finds one stored value that the search would miss: a value that was never copied, or
+    /// one outside the enabled keys' ranges. The database evaluates the expression to NULL if it finds no such value.
     /// </summary>
+    /// <returns>The SQL, or null if this search has no copy to check and no ranges to look between.</returns>
     public string? WrongValue(DbCommand command, QueryKeys keys)
     {
         IReadOnlyList<EnabledKey> enabled = values.Count > 0 ? EnabledKeys.Of(keys.KeysetFor(column)) : [];
@@ -49,6 +50,8 @@ internal sealed class CoverageCheck(
                from gap in Gaps(enabled)
                select First(source, gap, limit: 1),
         ];
+
+        // PostgreSQL plans these subqueries much sooner than a union of them.
         return queries switch
         {
             [] => null,

@@ -80,7 +80,9 @@ internal sealed class CoverageChecks(
             }
         }
 
-        Subquery[] wholeColumn = [.. WholeTables(other => other == column).Select(rows => Select(rows, rows.Operand))];
+        Subquery[] wholeColumn = isSearch
+            ? [.. WholeTables(other => other == column).Select(rows => Select(rows, rows.Operand))]
+            : [];
 
         // A null test's check is kept under another key, so that no search takes it for its own.
         return _made[(isSearch ? operand : sql.IsNull(operand), scope)] =

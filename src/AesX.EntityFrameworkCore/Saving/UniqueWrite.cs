@@ -22,8 +22,6 @@ internal sealed class UniqueWrite(Commands commands, IReadOnlyList<IWrittenRows>
 
     private static readonly ConditionalWeakTable<object, StrongBox<int>> LocksTaken = [];
 
-    private object Transaction => unit.Transaction!;
-
     public static async Task<T> RunAsync<T>(Commands commands, IWrittenRows rows, Func<Task<T>> write)
     {
         UniqueWrite unique = await BeginAsync(commands, [rows]).ConfigureAwait(false);
@@ -42,11 +40,13 @@ internal sealed class UniqueWrite(Commands commands, IReadOnlyList<IWrittenRows>
 
     public static async Task<UniqueWrite> BeginAsync(Commands commands, IReadOnlyList<IWrittenRows> written)
     {
-        var write = new UniqueWrite(commands, written, await UnitOfWork.BeginAsync(commands).ConfigureAwait(false));
+        UnitOfWork unit = await UnitOfWork.BeginAsync(commands).ConfigureAwait(false);
+        var write = new UniqueWrite(commands, written, unit);
         try
         {
+            StrongBox<int> taken = LocksTaken.GetOrCreateValue(unit.Transaction!);
+
             // Two servers share at least one key, and so one ciphertext of a value. Its last bytes are as good as random.
-            StrongBox<int> taken = LocksTaken.GetOrCreateValue(write.Transaction);
             SortedSet<long> locks =
             [
                 .. written.SelectMany(rows => rows.Ciphertexts).Take(MostLocksInTransaction - taken.Value)
