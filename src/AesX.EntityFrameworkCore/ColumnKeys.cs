@@ -9,19 +9,19 @@ namespace AesX.EntityFrameworkCore;
 /// <remarks>It never disposes a keyset, since a query may still be using one that has been replaced.</remarks>
 public sealed class ColumnKeys
 {
-    private volatile Keyset? _randomized, _deterministic;
+    private volatile IKeysetSource? _randomized, _deterministic;
 
-    /// <summary>Starts with the keysets given, in any order.</summary>
+    /// <summary>Starts with the keysets given, in any order. A keyset that reloads is followed.</summary>
     /// <exception cref="ArgumentException">Two keysets are of the same kind.</exception>
-    public ColumnKeys(params IEnumerable<Keyset> keysets)
+    public ColumnKeys(params IEnumerable<IKeysetSource> keysets)
     {
         ArgumentNullException.ThrowIfNull(keysets);
-        foreach (Keyset keyset in keysets)
+        foreach (IKeysetSource keyset in keysets)
         {
             ArgumentNullException.ThrowIfNull(keyset, nameof(keysets));
-            if (Find(keyset.Kind) is not null)
+            if (Find(keyset.Current.Kind) is { Kind: var kind })
             {
-                throw new ArgumentException($"Two keysets are {keyset.Kind}. Pass one of each kind.", nameof(keysets));
+                throw new ArgumentException($"Two keysets are {kind}. Pass one of each kind.", nameof(keysets));
             }
 
             Use(keyset);
@@ -29,16 +29,16 @@ public sealed class ColumnKeys
     }
 
     /// <summary>The keyset of the columns that are not searchable.</summary>
-    public Keyset? Randomized => _randomized;
+    public Keyset? Randomized => _randomized?.Current;
 
     /// <summary>The keyset of the searchable columns.</summary>
-    public Keyset? Deterministic => _deterministic;
+    public Keyset? Deterministic => _deterministic?.Current;
 
     /// <summary>Replaces the keyset of the same kind, at once and for contexts that already exist too.</summary>
-    public void Use(Keyset keyset)
+    public void Use(IKeysetSource keyset)
     {
         ArgumentNullException.ThrowIfNull(keyset);
-        if (keyset.Kind == KeysetKind.Deterministic)
+        if (keyset.Current.Kind == KeysetKind.Deterministic)
         {
             _deterministic = keyset;
         }
@@ -48,5 +48,5 @@ public sealed class ColumnKeys
         }
     }
 
-    internal Keyset? Find(KeysetKind kind) => kind == KeysetKind.Deterministic ? _deterministic : _randomized;
+    internal Keyset? Find(KeysetKind kind) => kind == KeysetKind.Deterministic ? Deterministic : Randomized;
 }

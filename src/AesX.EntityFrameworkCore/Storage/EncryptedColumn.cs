@@ -40,7 +40,8 @@ internal sealed class EncryptedColumn(
         other is not null && Kind == other.Kind && forms.Select(Identity).SequenceEqual(other.Forms.Select(Identity));
 
     public Keyset KeysetIn(ColumnKeys keys) => keys.Find(Kind)
-        ?? throw new InvalidOperationException($"{Name} needs a {Kind} keyset, and the context's ColumnKeys has none.");
+        ?? throw new InvalidOperationException(
+            $"{Name} needs a {Kind} keyset, and the context has none. Give one to AddColumnEncryption or ColumnKeys.");
 
     /// <summary>The plaintext of a value as the entity holds it, exactly as it is.</summary>
     public byte[] Encode(object value) => EncodeConverted(Codec.Convert(value));

@@ -1,0 +1,64 @@
+using AesX.EntityFrameworkCore.Model;
+using AesX.Keysets;
+using Microsoft.EntityFrameworkCore;
+using Microsoft.EntityFrameworkCore.Metadata;
+using Microsoft.Extensions.DependencyInjection;
+
+namespace AesX.EntityFrameworkCore;
+
+/// <summary>Gives a context the keysets of its host.</summary>
+public static class ColumnEncryptionServiceCollectionExtensions
+{
+    /// <summary>
+    /// Turns column encryption on for a context, with keysets that the package AesX.Hosting loads and reloads. The host does
+    /// not start if the model needs a keyset that is not named here. Call it after <c>AddDbContext</c> or one of its variants.
+    /// </summary>
+    /// <typeparam name="TContext">The context. The host creates one at start-up, and does not connect to the database.</typeparam>
+    /// <param name="services">The host's services.</param>
+    /// <param name="keysetNames">Names that were passed to <c>AddKeyset</c>, at most one of each kind.</param>
+    public static IServiceCollection AddColumnEncryption<TContext>(
+        this IServiceCollection services, params IEnumerable<string> keysetNames)
+        where TContext : DbContext
+    {
+        ArgumentNullException.ThrowIfNull(services);
+        ArgumentNullException.ThrowIfNull(keysetNames);
+        string[] names = [.. keysetNames];
+
+        // The keysets are found only when a query needs them, so that 'dotnet ef' works on a machine that has no keys.
+        services.AddSingleton(provider => new HostedKeys<TContext>(() => FindKeys(provider, names)));
+        services.ConfigureDbContext<TContext>((provider, options) =>
+        {
+            HostedKeys<TContext> hosted = provider.GetRequiredService<HostedKeys<TContext>>();
+            options.UseColumnEncryption(_ => hosted.Keys);
+        });
+
+        // A host validates options before it starts anything, and this needs no reference to the hosting packages.
+        services.AddOptions<StartUpCheck<TContext>>()
+            .Configure<IServiceProvider>((_, provider) => RequireKeysForModel<TContext>(provider))
+            .ValidateOnStart();
+        return services;
+    }
+
+    private static ColumnKeys FindKeys(IServiceProvider provider, string[] names) => new(names.Select(name =>
+        provider.GetKeyedService<IKeysetSource>(name) ?? throw new InvalidOperationException(
+            $"AddColumnEncryption names the keyset '{name}', but no call to AddKeyset has that name.")));
+
+    private static void RequireKeysForModel<TContext>(IServiceProvider provider)
+        where TContext : DbContext
+    {
+        using IServiceScope scope = provider.CreateScope();
+        TContext context = scope.ServiceProvider.GetRequiredService<TContext>();
+        ColumnKeys keys = EncryptionOptions.KeysOf(context);
+        foreach (IReadOnlyProperty property in context.Model.AllProperties())
+        {
+            _ = property.Encryption()?.KeysetIn(keys);
+        }
+    }
+
+    private sealed class HostedKeys<TContext>(Func<ColumnKeys> find)
+    {
+        public ColumnKeys Keys => field ??= find();
+    }
+
+    private sealed class StartUpCheck<TContext>;
+}

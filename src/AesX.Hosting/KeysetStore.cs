@@ -1,0 +1,87 @@
+using AesX.Keysets;
+
+namespace AesX.Hosting;
+
+/// <summary>
+/// Creates and changes a keyset's file under its configured master key. This does the work of <c>aesx keyset</c> where that
+/// key is in Data Protection or a KMS, which the tool cannot reach. Getting this service does not load the keyset.
+/// </summary>
+public sealed class KeysetStore
+{
+    // One byte more than a keyset may have, so that Keyset refuses a longer file.
+    private const int MostBytesRead = (1 << 20) + 1;
+
+    private readonly KeysetKind _kind;
+    private readonly MasterKey _masterKey;
+
+    internal KeysetStore(string name, KeysetKind kind, string path, MasterKey masterKey, KeysetOptions options) =>
+        (Name, _kind, Path, _masterKey, Options) = (name, kind, path, masterKey, options);
+
+    /// <summary>The full path of the keyset's file.</summary>
+    public string Path { get; }
+
+    internal string Name { get; }
+
+    internal KeysetOptions Options { get; }
+
+    /// <summary>Makes the file, which only its owner can read. An existing file is never replaced.</summary>
+    /// <param name="keyset">The keys, such as those from <see cref="Keyset.Create(KeysetKind)"/> or from under another master key.</param>
+    /// <param name="cancellationToken">It is passed on to the master key's functions.</param>
+    /// <exception cref="IOException">The file exists, or cannot be written.</exception>
+    /// <exception cref="InvalidDataException">The keyset is not of the kind that was passed to <c>AddKeyset</c>.</exception>
+    public async Task CreateAsync(Keyset keyset, CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(keyset);
+        byte[] content = await WrapAsync(keyset, predecessor: null, cancellationToken).ConfigureAwait(false);
+        using IDisposable turn = SharedFile.LockForWriting(Path);
+        SharedFile.Write(Path, content, replaced: null);
+    }
+
+    /// <summary>Replaces the file, whole or not at all. Each server loads the new file at its next check.</summary>
+    /// <param name="change">One step of a rotation, such as <c>keyset => keyset.Promote(id)</c>.</param>
+    /// <param name="cancellationToken">It is passed on to the master key's functions.</param>
+    /// <exception cref="IOException">The file cannot be replaced, or someone else is changing it.</exception>
+    /// <exception cref="InvalidDataException">The result is of the other kind, or lacks the present primary key.</exception>
+    public async Task ChangeAsync(Func<Keyset, Keyset> change, CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(change);
+        string target = File.ResolveLinkTarget(Path, returnFinalTarget: true)?.FullName ?? Path;
+        using IDisposable turn = SharedFile.LockForWriting(target);
+        byte[] replaced = ReadContent();
+        using Keyset before = await UnwrapAsync(replaced, predecessor: null, cancellationToken).ConfigureAwait(false);
+        SharedFile.Write(target, await WrapAsync(change(before), before, cancellationToken).ConfigureAwait(false), replaced);
+    }
+
+    internal byte[] ReadContent() => SharedFile.Read(Path, MostBytesRead);
+
+    /// <summary>Opens a file's content, and refuses a keyset that cannot take the place of its predecessor.</summary>
+    internal async Task<Keyset> UnwrapAsync(byte[] content, Keyset? predecessor, CancellationToken cancellationToken)
+    {
+        Keyset keyset = await Keyset.ReadAsync(new MemoryStream(content), _masterKey.Unwrap, cancellationToken)
+            .ConfigureAwait(false);
+        if (FindFault(keyset, predecessor) is { } fault)
+        {
+            keyset.Dispose();
+            throw new InvalidDataException(fault);
+        }
+
+        return keyset;
+    }
+
+    // No step of a rotation removes the key that seals. Without it, the newest data would no longer open.
+    private string? FindFault(Keyset keyset, Keyset? predecessor) =>
+        keyset.Kind != _kind ? $"The keyset is {keyset.Kind}, but AddKeyset asks for the kind {_kind}."
+        : predecessor is not null && !keyset.Keys.Any(key => key.Id == predecessor.PrimaryKeyId)
+            ? $"The keyset lacks key {predecessor.PrimaryKeyId}, which seals now. It is an older file, or another keyset."
+            : null;
+
+    // The result is opened once, so that a pair of KMS functions that do not match cannot destroy the keys.
+    private async Task<byte[]> WrapAsync(Keyset keyset, Keyset? predecessor, CancellationToken cancellationToken)
+    {
+        using var written = new MemoryStream();
+        await keyset.WriteAsync(written, _masterKey.Wrap, keyset.Format, cancellationToken).ConfigureAwait(false);
+        byte[] content = written.ToArray();
+        (await UnwrapAsync(content, predecessor, cancellationToken).ConfigureAwait(false)).Dispose();
+        return content;
+    }
+}

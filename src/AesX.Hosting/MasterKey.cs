@@ -1,0 +1,123 @@
+using System.Security.Cryptography;
+using System.Text;
+using AesX.Files;
+using Microsoft.AspNetCore.DataProtection;
+using Microsoft.Extensions.DependencyInjection;
+
+namespace AesX.Hosting;
+
+/// <summary>
+/// Gives the three sources of a master key one shape. The messages of its exceptions hold no secret, so they can be logged.
+/// </summary>
+internal sealed record MasterKey(
+    Func<ReadOnlyMemory<byte>, CancellationToken, Task<byte[]>> Wrap,
+    Func<ReadOnlyMemory<byte>, CancellationToken, Task<byte[]>> Unwrap)
+{
+    // Stored keysets depend on this text, so it must never change.
+    private const string DataProtectionPurpose = "AesX.Hosting.Keyset.v1";
+
+    public static bool IsNamedOnceIn(KeysetOptions options) =>
+        (!string.IsNullOrEmpty(options.KeyFile), options.DataProtection, (options.Unwrap ?? options.Wrap) is not null) switch
+        {
+            (true, false, false) or (false, true, false) => true,
+            (false, false, true) => options.Unwrap is not null,
+            _ => false,
+        };
+
+    public static MasterKey From(KeysetOptions options, string contentRoot, IServiceProvider services)
+    {
+        string context = options.Context ?? "";
+        byte[] associatedData = Encoding.UTF8.GetBytes(context);
+        return options.DataProtection ? InDataProtection(services, context)
+            : options.Unwrap is { } unwrap ? new(CallKms(options.Wrap, associatedData), CallKms(unwrap, associatedData))
+            : InFile(options.KeyFile!, contentRoot, associatedData);
+    }
+
+    // The file is read for each call. So the master key can change while the service runs, and does not stay in memory.
+    private static MasterKey InFile(string path, string contentRoot, byte[] associatedData) => new(
+        Wrap: (keyset, _) =>
+        {
+            using GcmCipher cipher = ReadKeyFile(path, contentRoot);
+            return Task.FromResult(cipher.Seal(keyset.Span, associatedData));
+        },
+        Unwrap: (wrapped, _) =>
+        {
+            using GcmCipher cipher = ReadKeyFile(path, contentRoot);
+            byte[] keyset = GC.AllocateArray<byte>(cipher.GetOpenedLength(wrapped.Length), pinned: true);
+            return cipher.TryOpenInto(wrapped.Span, keyset, out int _, associatedData)
+                ? Task.FromResult(keyset)
+                : throw new CryptographicException("The master key or the Context is wrong, or the keyset is damaged.");
+        });
+
+    private static GcmCipher ReadKeyFile(string path, string contentRoot)
+    {
+        byte[] key = [];
+        try
+        {
+            using FileStream file = SharedFile.OpenRead(Path.GetFullPath(path, contentRoot));
+            return new GcmCipher(key = KeyFile.Read(file, 16, 32));
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            // The error is left out because it quotes the path, and someone may have put the key itself in that setting.
+            throw new IOException($"The file that KeyFile names cannot be read ({error.GetType().Name}). "
+                + $"KeyFile takes a path, and a relative path starts at {contentRoot}.");
+        }
+        catch (FormatException error)
+        {
+            throw new InvalidDataException($"The file that KeyFile names holds no master key. {error.Message}");
+        }
+        finally
+        {
+            CryptographicOperations.ZeroMemory(key);
+        }
+    }
+
+    private static MasterKey InDataProtection(IServiceProvider services, string context)
+    {
+        IDataProtector protector = services.GetService<IDataProtectionProvider>()?.CreateProtector(DataProtectionPurpose, context)
+            ?? throw new InvalidOperationException("A keyset's DataProtection setting needs a call to AddDataProtection.");
+        return new(
+            Wrap: (keyset, _) =>
+            {
+                byte[] copy = GC.AllocateArray<byte>(keyset.Length, pinned: true);
+                try
+                {
+                    keyset.CopyTo(copy);
+                    return Task.FromResult(protector.Protect(copy));
+                }
+                finally
+                {
+                    CryptographicOperations.ZeroMemory(copy);
+                }
+            },
+            Unwrap: (wrapped, _) =>
+            {
+                try
+                {
+                    return Task.FromResult(protector.Unprotect(wrapped.ToArray()));
+                }
+                catch (CryptographicException error)
+                {
+                    throw new CryptographicException(
+                        "Data Protection does not open it. The key ring, the application name and the Context must be "
+                        + $"those that it was written with. {error.Message}", error);
+                }
+            });
+    }
+
+    private static Func<ReadOnlyMemory<byte>, CancellationToken, Task<byte[]>> CallKms(
+        MasterKeyFunction? function, byte[] associatedData) => async (data, cancellationToken) =>
+    {
+        _ = function ?? throw new InvalidOperationException("Writing the keyset needs a Wrap function in its options.");
+        try
+        {
+            return await function(data, associatedData, cancellationToken).ConfigureAwait(false);
+        }
+        catch (Exception error) when (!cancellationToken.IsCancellationRequested)
+        {
+            // Only the type is named, because the message of a KMS client may quote a request and its credentials.
+            throw new CryptographicException($"The master key's function threw {error.GetType().FullName}.", error);
+        }
+    };
+}
