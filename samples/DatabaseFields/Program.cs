@@ -1,32 +1,23 @@
-// Stores customers with encrypted columns, finds them by e-mail address, and rotates its keys while it runs.
+// Stores customers with encrypted columns, and finds them by e-mail address. `aesx keyset` rotates its keys while it runs.
 // It has no sign-in: whoever can reach it can do all of that.
 
 using System.Text.Json.Serialization;
-using AesX;
 using AesX.EntityFrameworkCore;
+using AesX.Hosting;
 using AesX.Keysets;
 using DatabaseFields;
 using Microsoft.EntityFrameworkCore;
+using Microsoft.Extensions.Diagnostics.HealthChecks;
 
 WebApplicationBuilder builder = WebApplication.CreateBuilder(args);
-if (builder.Configuration["MASTER_KEY"] is not { Length: 64 } hex || !hex.All(char.IsAsciiHexDigit))
-{
-    Console.Error.WriteLine("Set MASTER_KEY to 64 hex digits, as `aesx keygen` prints them.");
-    return 1;
-}
-
-string folder = Directory.CreateDirectory(builder.Configuration["folder"] ?? "shop").FullName;
-string database = Path.Combine(folder, "shop.db");
-using var masterKey = new GcmCipher(Convert.FromHexString(hex));
-var store = new KeyStore(folder, masterKey);
-store.Load(isFirstRun: !File.Exists(database));
-
-string connection = new Microsoft.Data.Sqlite.SqliteConnectionStringBuilder { DataSource = database }.ToString();
-builder.Services.AddDbContextPool<Shop>(options => options.UseSqlite(connection).UseColumnEncryption(store.Keys));
+builder.Services.AddDbContextPool<Shop>(options => options.UseSqlite(builder.Configuration.GetConnectionString("Shop")));
+builder.Services.AddKeyset("columns");
+builder.Services.AddKeyset("search", KeysetKind.Deterministic);
+builder.Services.AddColumnEncryption<Shop>("columns", "search");
 builder.Services.ConfigureHttpJsonOptions(json => json.SerializerOptions.Converters.Add(new JsonStringEnumConverter()));
 
 // At Information, ASP.NET Core logs each URL, and so the address that is searched for.
-builder.Logging.AddFilter("Microsoft.AspNetCore", LogLevel.Warning);
+builder.Logging.AddFilter("Microsoft", LogLevel.Warning).AddFilter("Microsoft.Hosting", LogLevel.Information);
 
 WebApplication app = builder.Build();
 using (IServiceScope scope = app.Services.CreateScope())
@@ -46,35 +37,18 @@ app.MapPost("/customers", async (Customer posted, Shop shop, CancellationToken c
     return Results.Ok(customer);
 });
 
+app.MapPut("/customers/{id:int}/iban", async (int id, string iban, Shop shop, CancellationToken cancellation) =>
+    await shop.Customers.Where(customer => customer.Id == id)
+        .ExecuteUpdateAsync(set => set.SetProperty(customer => customer.Iban, iban), cancellation) > 0
+        ? Results.NoContent()
+        : Results.NotFound());
+
 app.MapGet("/customers", (string email, Shop shop, CancellationToken cancellation) =>
     shop.Customers.Where(customer => customer.Email == email).OrderBy(customer => customer.Id).ToListAsync(cancellation));
 
-app.MapGet("/keys", (Shop shop, CancellationToken cancellation) =>
-    shop.Database.CountRowsByKeyAsync(cancellationToken: cancellation));
-
-// With several servers, each must have loaded the new key before any promotes it.
-app.MapPost("/keys/rotate", (Shop shop, CancellationToken cancellation) =>
-{
-    store.Change(keyset => keyset.AddKey(out uint id).Promote(id));
-    return shop.Database.ReencryptAsync(cancellationToken: cancellation);
-});
-
-// A step of its own, for later: a request that began before the rotation may still write under the old key.
-app.MapPost("/keys/retire", async (Shop shop, CancellationToken cancellation) =>
-{
-    (Keyset randomized, Keyset deterministic) = (store.Keys.Randomized!, store.Keys.Deterministic!);
-    IReadOnlyList<KeyUsage> inUse = await shop.Database.CountRowsByKeyAsync(cancellationToken: cancellation);
-    store.Change(keyset =>
-    {
-        // Only keys that had stopped sealing before the count began.
-        Keyset counted = keyset.Kind == KeysetKind.Randomized ? randomized : deterministic;
-        return counted.Keys
-            .Where(key => key.Status == KeyStatus.Enabled && key.Id != counted.PrimaryKeyId)
-            .Where(key => !inUse.Any(usage => usage.Kind == keyset.Kind && usage.KeyId == key.Id))
-            .Aggregate(keyset, (rest, key) => rest.Disable(key.Id));
-    });
-    return new { Randomized = store.Keys.Randomized!.Keys, Deterministic = store.Keys.Deterministic!.Keys };
-});
+// For the operator: the keys that this server has loaded, re-encryption, and how many rows each key still has.
+app.MapGet("/keys", (HealthCheckService health) => health.CheckHealthAsync());
+app.MapPost("/keys/reencrypt", (Shop shop) => shop.Database.ReencryptAsync());
+app.MapGet("/keys/rows", (Shop shop) => shop.Database.CountRowsByKeyAsync());
 
 await app.RunAsync();
-return 0;
