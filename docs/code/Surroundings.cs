@@ -20,6 +20,16 @@ internal abstract partial class Surroundings
     public required Shop db;
     public required Dictionary<string, ColumnKeys> tenantKeys;
     public required string? savedPosition;
+    public required string[] args;
+    public required WebApplicationBuilder builder;
+    public required WebApplication app;
+
+    public interface IKms
+    {
+        Task<byte[]> EncryptAsync(ReadOnlyMemory<byte> data, ReadOnlyMemory<byte> associatedData, CancellationToken token);
+
+        Task<byte[]> DecryptAsync(ReadOnlyMemory<byte> data, ReadOnlyMemory<byte> associatedData, CancellationToken token);
+    }
 
     public sealed record Customer(string Email, string Iban);
 
