@@ -39,7 +39,8 @@ app.MapPost("/files", async (HttpRequest request, CancellationToken cancellation
 // The stream can seek, so a range decrypts only its own chunks.
 app.MapGet("/files/{id:guid}", async (Guid id, CancellationToken cancellation) => File.Exists(PathOf(id))
     ? Results.Stream(
-        await KeysetStreams.OpenDecryptingAsync(keyset, Open(id, FileAccess.Read), id.ToByteArray(), cancellationToken: cancellation),
+        await KeysetStreams.OpenDecryptingAsync(
+            keyset, Open(id, FileAccess.Read), id.ToByteArray(), cancellationToken: cancellation),
         enableRangeProcessing: true)
     : Results.NotFound());
 

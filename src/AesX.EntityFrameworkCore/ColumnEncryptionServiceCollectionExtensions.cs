@@ -10,10 +10,11 @@ namespace AesX.EntityFrameworkCore;
 public static class ColumnEncryptionServiceCollectionExtensions
 {
     /// <summary>
-    /// Turns column encryption on for a context, with keysets that the package AesX.Hosting loads and reloads. The host does
-    /// not start if the model needs a keyset that is not named here. Call it after <c>AddDbContext</c> or one of its variants.
+    /// Turns column encryption on for a context, with keysets that the package AesX.Hosting loads and reloads. The
+    /// host does not start if the model needs a keyset that is not named here. Call it after <c>AddDbContext</c> or one
+    /// of its variants.
     /// </summary>
-    /// <typeparam name="TContext">The context. The host creates one at start-up, and does not connect to the database.</typeparam>
+    /// <typeparam name="TContext">The context. The host creates one at start-up, but opens no connection.</typeparam>
     /// <param name="services">The host's services.</param>
     /// <param name="keysetNames">Names that were passed to <c>AddKeyset</c>, at most one of each kind.</param>
     public static IServiceCollection AddColumnEncryption<TContext>(

@@ -10,7 +10,8 @@ internal sealed class KeysetHealthCheck(KeysetReloader reloader) : IHealthCheck
         [.. keyset.Keys.Where(key => key.Status == status).Select(key => key.Id)];
 
     // A server whose reload fails still works, so it is degraded. Restarting it as unhealthy would take it down for good.
-    public Task<HealthCheckResult> CheckHealthAsync(HealthCheckContext context, CancellationToken cancellationToken = default)
+    public Task<HealthCheckResult> CheckHealthAsync(
+        HealthCheckContext context, CancellationToken cancellationToken = default)
     {
         string? failure = reloader.Failure;
         Keyset keyset = reloader.Keyset.Current;

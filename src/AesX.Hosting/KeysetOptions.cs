@@ -16,7 +16,7 @@ public sealed class KeysetOptions
     /// <summary>The keyset's file. A relative path starts at the host's content root.</summary>
     public string? Path { get; set; }
 
-    /// <summary>The master key's file, as <c>aesx keygen</c> writes it. A relative path starts at the content root.</summary>
+    /// <summary>The master key's file, from <c>aesx keygen</c>. A relative path starts at the content root.</summary>
     public string? KeyFile { get; set; }
 
     /// <summary>Whether the application's Data Protection keys serve as the master key.</summary>

@@ -23,7 +23,8 @@ internal sealed partial class KeysetReloader : BackgroundService
         try
         {
             _loadedContent = store.ReadContent();
-            Keyset = new(UnwrapInTimeAsync(_loadedContent, predecessor: null, CancellationToken.None).GetAwaiter().GetResult());
+            Task<Keyset> loading = UnwrapInTimeAsync(_loadedContent, predecessor: null, CancellationToken.None);
+            Keyset = new(loading.GetAwaiter().GetResult());
         }
         catch (Exception error)
         {
@@ -91,7 +92,8 @@ internal sealed partial class KeysetReloader : BackgroundService
         catch (Exception) when (token.IsCancellationRequested)
         {
             stoppingToken.ThrowIfCancellationRequested();
-            throw new TimeoutException($"The master key gave no answer within the LoadTimeout of {_store.Options.LoadTimeout}.");
+            throw new TimeoutException(
+                $"The master key gave no answer within the LoadTimeout of {_store.Options.LoadTimeout}.");
         }
     }
 
@@ -102,7 +104,8 @@ internal sealed partial class KeysetReloader : BackgroundService
     }
 
     [LoggerMessage(1, LogLevel.Information,
-        "Loaded the keyset '{Name}' from {Path}. Its primary key is {PrimaryKeyId}, and its enabled keys are {EnabledKeyIds}.")]
+        "Loaded the keyset '{Name}' from {Path}. "
+        + "Its primary key is {PrimaryKeyId}, and its enabled keys are {EnabledKeyIds}.")]
     private partial void LogLoaded(string name, string path, uint primaryKeyId, uint[] enabledKeyIds);
 
     [LoggerMessage(2, LogLevel.Error,

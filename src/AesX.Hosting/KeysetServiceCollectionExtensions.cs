@@ -40,7 +40,8 @@ public static class KeysetServiceCollectionExtensions
         // The host creates all of its hosted services before it starts the first, so a failed load stops the server too.
         services.AddSingleton<IHostedService>(Reloader);
         services.AddHealthChecks().Add(new HealthCheckRegistration(
-            $"keyset:{name}", provider => new KeysetHealthCheck(Reloader(provider)), failureStatus: null, tags: ["keyset"]));
+            $"keyset:{name}", provider => new KeysetHealthCheck(Reloader(provider)),
+            failureStatus: null, tags: ["keyset"]));
         return AddOptions(services, name);
 
         KeysetReloader Reloader(IServiceProvider provider) => provider.GetRequiredKeyedService<KeysetReloader>(name);

@@ -25,10 +25,10 @@ public sealed class KeysetStore
     internal KeysetOptions Options { get; }
 
     /// <summary>Makes the file, which only its owner can read. An existing file is never replaced.</summary>
-    /// <param name="keyset">The keys, such as those from <see cref="Keyset.Create(KeysetKind)"/> or from under another master key.</param>
+    /// <param name="keyset">A new keyset, or one that was read from under another master key.</param>
     /// <param name="cancellationToken">It is passed on to the master key's functions.</param>
     /// <exception cref="IOException">The file exists, or cannot be written.</exception>
-    /// <exception cref="InvalidDataException">The keyset is not of the kind that was passed to <c>AddKeyset</c>.</exception>
+    /// <exception cref="InvalidDataException">The keyset is not of the kind that <c>AddKeyset</c> was given.</exception>
     public async Task CreateAsync(Keyset keyset, CancellationToken cancellationToken = default)
     {
         ArgumentNullException.ThrowIfNull(keyset);
@@ -41,7 +41,7 @@ public sealed class KeysetStore
     /// <param name="change">One step of a rotation, such as <c>keyset => keyset.Promote(id)</c>.</param>
     /// <param name="cancellationToken">It is passed on to the master key's functions.</param>
     /// <exception cref="IOException">The file cannot be replaced, or someone else is changing it.</exception>
-    /// <exception cref="InvalidDataException">The result is of the other kind, or lacks the present primary key.</exception>
+    /// <exception cref="InvalidDataException">The result is of the other kind, or lacks the old primary key.</exception>
     public async Task ChangeAsync(Func<Keyset, Keyset> change, CancellationToken cancellationToken = default)
     {
         ArgumentNullException.ThrowIfNull(change);
@@ -49,7 +49,8 @@ public sealed class KeysetStore
         using IDisposable turn = SharedFile.LockForWriting(target);
         byte[] replaced = ReadContent();
         using Keyset before = await UnwrapAsync(replaced, predecessor: null, cancellationToken).ConfigureAwait(false);
-        SharedFile.Write(target, await WrapAsync(change(before), before, cancellationToken).ConfigureAwait(false), replaced);
+        byte[] content = await WrapAsync(change(before), before, cancellationToken).ConfigureAwait(false);
+        SharedFile.Write(target, content, replaced);
     }
 
     internal byte[] ReadContent() => SharedFile.Read(Path, MostBytesRead);

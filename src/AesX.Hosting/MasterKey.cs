@@ -16,13 +16,11 @@ internal sealed record MasterKey(
     // Stored keysets depend on this text, so it must never change.
     private const string DataProtectionPurpose = "AesX.Hosting.Keyset.v1";
 
-    public static bool IsNamedOnceIn(KeysetOptions options) =>
-        (!string.IsNullOrEmpty(options.KeyFile), options.DataProtection, (options.Unwrap ?? options.Wrap) is not null) switch
-        {
-            (true, false, false) or (false, true, false) => true,
-            (false, false, true) => options.Unwrap is not null,
-            _ => false,
-        };
+    public static bool IsNamedOnceIn(KeysetOptions options)
+    {
+        bool[] sources = [!string.IsNullOrEmpty(options.KeyFile), options.DataProtection, options.Unwrap is not null];
+        return sources.Count(isNamed => isNamed) == 1 && (options.Wrap is null || options.Unwrap is not null);
+    }
 
     public static MasterKey From(KeysetOptions options, string contentRoot, IServiceProvider services)
     {
@@ -75,8 +73,9 @@ internal sealed record MasterKey(
 
     private static MasterKey InDataProtection(IServiceProvider services, string context)
     {
-        IDataProtector protector = services.GetService<IDataProtectionProvider>()?.CreateProtector(DataProtectionPurpose, context)
+        IDataProtectionProvider provider = services.GetService<IDataProtectionProvider>()
             ?? throw new InvalidOperationException("A keyset's DataProtection setting needs a call to AddDataProtection.");
+        IDataProtector protector = provider.CreateProtector(DataProtectionPurpose, context);
         return new(
             Wrap: (keyset, _) =>
             {

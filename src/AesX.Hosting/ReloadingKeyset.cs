@@ -51,7 +51,7 @@ public sealed class ReloadingKeyset : IKeysetSource
     public byte[] SealDeterministically(ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> associatedData = default) =>
         _current.SealDeterministically(plaintext, associatedData);
 
-    /// <summary>Gives the message that a value has under each enabled key. To find the value, search for all of them.</summary>
+    /// <summary>Gives the message that a value has under each enabled key. A search must look for all of them.</summary>
     /// <param name="plaintext">The input.</param>
     /// <param name="associatedData">What the value was sealed with.</param>
     /// <exception cref="InvalidOperationException">The keyset is randomised.</exception>
@@ -73,7 +73,8 @@ public sealed class ReloadingKeyset : IKeysetSource
     /// <param name="destination"><see cref="GetMaxSealedLength"/> bytes, apart from the other arguments.</param>
     /// <param name="associatedData">Authenticated but not encrypted or stored. Opening needs the same.</param>
     /// <returns>The length of the message.</returns>
-    public int SealInto(ReadOnlySpan<byte> plaintext, Span<byte> destination, ReadOnlySpan<byte> associatedData = default) =>
+    public int SealInto(
+        ReadOnlySpan<byte> plaintext, Span<byte> destination, ReadOnlySpan<byte> associatedData = default) =>
         _current.SealInto(plaintext, destination, associatedData);
 
     /// <summary><see cref="SealDeterministically"/> into the caller's memory, with no allocation.</summary>

@@ -19,7 +19,7 @@ internal static class SharedFile
     public static IDisposable LockForWriting(string path) =>
         File.OpenHandle($"{path}.lock", FileMode.OpenOrCreate, FileAccess.Write, FileShare.None);
 
-    /// <summary>Writes the file whole or not at all. A new file is private, and a replaced one keeps its Unix mode.</summary>
+    /// <summary>Writes the file whole or not at all. A new file is private, and a replaced one keeps its mode.</summary>
     /// <param name="path">The file, which is not a symbolic link.</param>
     /// <param name="content">What the file will hold.</param>
     /// <param name="replaced">What the file must still hold, or null if it must not exist.</param>
@@ -28,7 +28,8 @@ internal static class SharedFile
         string partial = $"{path}.{Guid.NewGuid():N}.partial";
         try
         {
-            using var file = new FileStream(partial, FileMode.CreateNew, FileAccess.Write, FileShare.Read | FileShare.Delete);
+            using var file = new FileStream(
+                partial, FileMode.CreateNew, FileAccess.Write, FileShare.Read | FileShare.Delete);
             if (!OperatingSystem.IsWindows())
             {
                 File.SetUnixFileMode(

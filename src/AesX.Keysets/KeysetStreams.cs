@@ -34,7 +34,8 @@ public static class KeysetStreams
     /// <param name="context">What the stream is for. It is not stored, and decryption needs the same.</param>
     /// <returns>The whole encrypted stream.</returns>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
-    public static byte[] Encrypt(IKeysetSource keyset, ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> context = default) =>
+    public static byte[] Encrypt(
+        IKeysetSource keyset, ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> context = default) =>
         ChunkedMessage.Encrypt(StreamHeader.Start(keyset, context), plaintext);
 
     /// <summary>Checks and decrypts a whole stream that is in memory.</summary>
@@ -46,7 +47,8 @@ public static class KeysetStreams
     /// Its key is disabled or unknown, the context is wrong, or it is damaged or cut. The exception's text names the key.
     /// </exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
-    public static byte[] Decrypt(IKeysetSource keyset, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> context = default) =>
+    public static byte[] Decrypt(
+        IKeysetSource keyset, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> context = default) =>
         ChunkedMessage.Decrypt(StreamHeader.Open(keyset, ciphertext, context), ciphertext);
 
     /// <summary>Encrypts the rest of a stream. If the source fails, what has been written does not authenticate.</summary>
@@ -141,8 +143,9 @@ public static class KeysetStreams
     [Obsolete(BlockingCallback.UseEncryptAsync, error: true)]
     [EditorBrowsable(EditorBrowsableState.Never)]
     public static void Encrypt(
-        IKeysetSource keyset, Func<Stream, ValueTask> writePlaintext, Stream destination, ReadOnlySpan<byte> context = default,
-        CancellationToken cancellationToken = default) => throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
+        IKeysetSource keyset, Func<Stream, ValueTask> writePlaintext, Stream destination,
+        ReadOnlySpan<byte> context = default, CancellationToken cancellationToken = default) =>
+        throw new NotSupportedException(BlockingCallback.UseEncryptAsync);
 
     /// <summary>Returns a stream that yields the encrypted stream as it is read, for code that pulls data.</summary>
     /// <param name="keyset">A randomised keyset, whose primary key seals the header.</param>
@@ -242,7 +245,8 @@ public static class KeysetStreams
     /// <returns>A header of the same length under the primary key, or null if it is under that key already.</returns>
     /// <exception cref="AuthenticationTagMismatchException">The header does not open.</exception>
     /// <exception cref="InvalidOperationException">The keyset is deterministic, or has been disposed.</exception>
-    public static byte[]? RewrapHeader(IKeysetSource keyset, ReadOnlySpan<byte> header, ReadOnlySpan<byte> context = default) =>
+    public static byte[]? RewrapHeader(
+        IKeysetSource keyset, ReadOnlySpan<byte> header, ReadOnlySpan<byte> context = default) =>
         StreamHeader.Rewrap(keyset, header, context);
 
     private static ValueTask<ChunkCipher> Start(IKeysetSource keyset, ReadOnlySpan<byte> context) =>

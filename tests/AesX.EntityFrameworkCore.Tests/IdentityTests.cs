@@ -76,7 +76,8 @@ public abstract class IdentityTests(Engine engine) : DatabaseTest(engine)
         Rotate();
 
         IdentityUser twin = NewUser("ann@example.com");
-        Assert.Equal(["DuplicateUserName", "DuplicateEmail"], (await users.CreateAsync(twin)).Errors.Select(error => error.Code));
+        Assert.Equal(
+            ["DuplicateUserName", "DuplicateEmail"], (await users.CreateAsync(twin)).Errors.Select(error => error.Code));
 
         // Two requests at once can both pass Identity's search. The unique index must then stop the second.
         users.UserValidators.Clear();

@@ -85,7 +85,8 @@ public class ColumnTests : HostTest
     public void TheSchemaAndPlainTablesNeedNoKeyset()
     {
         File.Delete(PathOf("master.key"));
-        using IServiceScope scope = Build(services => Add(services, "AddDbContext", "orders", "search")).Services.CreateScope();
+        using IServiceScope scope =
+            Build(services => Add(services, "AddDbContext", "orders", "search")).Services.CreateScope();
         Shop shop = scope.ServiceProvider.GetRequiredService<Shop>();
         shop.Database.EnsureCreated();
         shop.Add(new Country(1, "NZ"));
@@ -102,7 +103,8 @@ public class ColumnTests : HostTest
             name => name.Name!.Contains("Hosting", StringComparison.Ordinal));
     }
 
-    private void UseSqlite(DbContextOptionsBuilder options) => options.UseSqlite($"Data Source={PathOf("shop.db")};Pooling=false");
+    private void UseSqlite(DbContextOptionsBuilder options) =>
+        options.UseSqlite($"Data Source={PathOf("shop.db")};Pooling=false");
 
     private void Add(IServiceCollection services, string registration, params string[] names)
     {

@@ -60,7 +60,8 @@ public class KmsTests : HostTest
         await UntilDegraded(host, "TaskCanceledException");
         _kms.Trouble = () => Task.CompletedTask;
         await UntilLoaded(host, next);
-        Assert.False(host.Services.GetRequiredService<IHostApplicationLifetime>().ApplicationStopping.IsCancellationRequested);
+        Assert.False(
+            host.Services.GetRequiredService<IHostApplicationLifetime>().ApplicationStopping.IsCancellationRequested);
     }
 
     [Fact]

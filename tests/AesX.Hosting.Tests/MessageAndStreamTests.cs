@@ -15,7 +15,8 @@ public class MessageAndStreamTests : HostTest
     public void TheMaxSealedLengthIsThatOfTheLongestTypeOfKey()
     {
         Assert.Equal(
-            Enum.GetValues<KeyType>().Max(type => Keyset.Create(type).GetSealedLength(10)), ReloadingKeyset.GetMaxSealedLength(10));
+            Enum.GetValues<KeyType>().Max(type => Keyset.Create(type).GetSealedLength(10)),
+            ReloadingKeyset.GetMaxSealedLength(10));
         Assert.Throws<ArgumentOutOfRangeException>(() => ReloadingKeyset.GetMaxSealedLength(int.MaxValue));
     }
 
@@ -39,9 +40,11 @@ public class MessageAndStreamTests : HostTest
         Save(third.Disable(first.PrimaryKeyId));
         ReloadingKeyset keyset = KeysetOf(Build(services => services.AddKeyset("orders", KeysetKind.Deterministic)));
 
-        byte[] newest = third.SealDeterministically("ann"u8, "email"u8), room = new byte[ReloadingKeyset.GetMaxSealedLength(3)];
+        byte[] newest = third.SealDeterministically("ann"u8, "email"u8);
+        byte[] room = new byte[ReloadingKeyset.GetMaxSealedLength(3)];
         Assert.Equal(
-            [second.SealDeterministically("ann"u8, "email"u8), newest], keyset.SealDeterministicallyUnderEachKey("ann"u8, "email"u8));
+            [second.SealDeterministically("ann"u8, "email"u8), newest],
+            keyset.SealDeterministicallyUnderEachKey("ann"u8, "email"u8));
         Assert.Equal(newest, keyset.SealDeterministically("ann"u8, "email"u8));
         Assert.Equal(newest, room[..keyset.SealDeterministicallyInto("ann"u8, room, "email"u8)]);
     }
@@ -51,7 +54,8 @@ public class MessageAndStreamTests : HostTest
     {
         IHost host = await Start();
         ReloadingKeyset keyset = KeysetOf(host);
-        byte[] plaintext = RandomNumberGenerator.GetBytes(300_000), old = KeysetStreams.Encrypt(keyset, plaintext), read = [.. old];
+        byte[] plaintext = RandomNumberGenerator.GetBytes(300_000);
+        byte[] old = KeysetStreams.Encrypt(keyset, plaintext), read = [.. old];
         using Stream download = KeysetStreams.OpenDecrypting(keyset, new MemoryStream(old), cancellationToken: Token);
         download.ReadExactly(read.AsSpan(0, 10));
 

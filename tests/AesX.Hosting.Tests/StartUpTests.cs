@@ -14,7 +14,8 @@ public class StartUpTests : HostTest
     [Fact]
     public void FullPathsAndKeyFilesInOtherFormsWork()
     {
-        File.WriteAllText(PathOf("master.key"), $"# for orders\r\n{Convert.ToBase64String(MasterKey)}\r\n", Encoding.Unicode);
+        File.WriteAllText(
+            PathOf("master.key"), $"# for orders\r\n{Convert.ToBase64String(MasterKey)}\r\n", Encoding.Unicode);
         (Settings["Keysets:orders:Path"], Settings["Keysets:orders:KeyFile"]) = (OrdersPath, PathOf("master.key"));
         Assert.Equal(First.PrimaryKeyId, KeysetOf(Build()).PrimaryKeyId);
     }
@@ -80,7 +81,8 @@ public class StartUpTests : HostTest
     public async Task AWebServerListensOnlyWithTheRightKey(bool isRight)
     {
         Replace("orders.keyset", Encode(First, isRight ? MasterKey : new byte[32]));
-        WebApplicationBuilder builder = WebApplication.CreateSlimBuilder(new WebApplicationOptions { ContentRootPath = Root });
+        WebApplicationBuilder builder =
+            WebApplication.CreateSlimBuilder(new WebApplicationOptions { ContentRootPath = Root });
         builder.WebHost.UseUrls("http://127.0.0.1:0");
         builder.Configuration.AddInMemoryCollection(Settings);
         builder.Logging.ClearProviders().AddProvider(Log);

@@ -10,7 +10,8 @@ public class StoreTests : HostTest
     [InlineData("KMS")]
     public async Task AnOperatorCreatesAndRotatesAKeysetUnderAnyMasterKey(string source)
     {
-        Action<IServiceCollection>? add = source == "KMS" ? UseKms(new(MasterKey)) : source == "key file" ? null : UseRing("shop");
+        Action<IServiceCollection>? add =
+            source == "KMS" ? UseKms(new(MasterKey)) : source == "key file" ? null : UseRing("shop");
         Settings["Keysets:orders:Context"] = "production";
         File.Delete(OrdersPath);
         KeysetStore store = StoreOf(Build(add));
@@ -46,7 +47,8 @@ public class StoreTests : HostTest
         IDataProtector protector = host.Services.GetDataProtector("AesX.Hosting.Keyset.v1", "");
         using (FileStream file = File.Create(OrdersPath))
         {
-            await First.WriteAsync(file, (keys, _) => Task.FromResult(protector.Protect(keys.ToArray())), cancellationToken: Token);
+            await First.WriteAsync(
+                file, (keys, _) => Task.FromResult(protector.Protect(keys.ToArray())), cancellationToken: Token);
         }
 
         Assert.Equal(First.PrimaryKeyId, KeysetOf(host).PrimaryKeyId);
@@ -58,8 +60,10 @@ public class StoreTests : HostTest
         byte[] before = File.ReadAllBytes(OrdersPath);
         KeysetStore store = StoreOf(Build());
         await Assert.ThrowsAsync<IOException>(() => store.CreateAsync(Keyset.Create(KeysetKind.Randomized), Token));
-        await Assert.ThrowsAsync<InvalidDataException>(() => store.ChangeAsync(_ => Keyset.Create(KeysetKind.Randomized), Token));
-        await Assert.ThrowsAsync<InvalidDataException>(() => store.CreateAsync(Keyset.Create(KeysetKind.Deterministic), Token));
+        await Assert.ThrowsAsync<InvalidDataException>(
+            () => store.ChangeAsync(_ => Keyset.Create(KeysetKind.Randomized), Token));
+        await Assert.ThrowsAsync<InvalidDataException>(
+            () => store.CreateAsync(Keyset.Create(KeysetKind.Deterministic), Token));
 
         Settings.Remove("Keysets:orders:KeyFile");
         await Assert.ThrowsAsync<CryptographicException>(() => WithWrap(new FakeKms(new byte[32]).Encrypt));

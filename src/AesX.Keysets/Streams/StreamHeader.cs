@@ -81,7 +81,9 @@ internal sealed class StreamHeader : Envelope
         try
         {
             Keyset current = keyset.Current;
-            return OpenKey(current, header, binding, key) == current.PrimaryKeyId ? null : Seal(current, key[..KeySize], binding);
+            return OpenKey(current, header, binding, key) == current.PrimaryKeyId
+                ? null
+                : Seal(current, key[..KeySize], binding);
         }
         finally
         {

@@ -20,7 +20,8 @@ internal sealed class FakeKms(byte[] key)
         return Task.FromResult(cipher.Seal(data.Span, associatedData.Span));
     }
 
-    public async Task<byte[]> Decrypt(ReadOnlyMemory<byte> data, ReadOnlyMemory<byte> associatedData, CancellationToken token)
+    public async Task<byte[]> Decrypt(
+        ReadOnlyMemory<byte> data, ReadOnlyMemory<byte> associatedData, CancellationToken token)
     {
         Interlocked.Increment(ref _calls);
         await Trouble();

@@ -63,7 +63,8 @@ public abstract class HostTest : IDisposable
     protected static Task Until(Func<bool> condition) => Until(() => Task.FromResult(condition()));
 
     protected static Task UntilLoaded(IHost host, Keyset keyset) => Until(async () =>
-        await HealthOf(host) is { Status: HealthStatus.Healthy } health && health.Data["primaryKeyId"].Equals(keyset.PrimaryKeyId));
+        await HealthOf(host) is { Status: HealthStatus.Healthy } health
+            && health.Data["primaryKeyId"].Equals(keyset.PrimaryKeyId));
 
     protected static Task UntilDegraded(IHost host, string cause) => Until(async () =>
         await HealthOf(host) is { Status: HealthStatus.Degraded } health
@@ -91,7 +92,8 @@ public abstract class HostTest : IDisposable
     protected IHost Build(Action<IServiceCollection>? add = null)
     {
         HostApplicationBuilder builder = Host.CreateEmptyApplicationBuilder(new() { ContentRootPath = Root });
-        builder.ConfigureContainer(new DefaultServiceProviderFactory(new() { ValidateScopes = true, ValidateOnBuild = true }));
+        builder.ConfigureContainer(
+            new DefaultServiceProviderFactory(new() { ValidateScopes = true, ValidateOnBuild = true }));
         builder.Configuration.AddInMemoryCollection(Settings);
         builder.Logging.AddProvider(Log);
         (add ?? (services => services.AddKeyset("orders")))(builder.Services);
