@@ -28,7 +28,7 @@ public class PublicKeyTests : ToolTest
 
     [Theory]
     [InlineData("echo old >id.pub", "", "id.pub': It exists")]
-    [InlineData("ln -s id id.pub", "-f", "one file")]
+    [InlineData("ln -s id id.pub", "-f", "same file as the identity")]
     public void KeygenWritesNeitherHalfIfOneCannotBeWritten(string setUp, string options, string cause)
     {
         Shell($"{setUp}; aesx keygen --pair -o id {options}").AssertFails(1, cause);
@@ -182,7 +182,7 @@ public class PublicKeyTests : ToolTest
         const string ToBob = "rekey a.aesx --identity ann --new-recipient bob.pub";
 
         Aesx(ToTeam).AssertDone();
-        Aesx(ToTeam).AssertFails(1, "not known to be the new ones");
+        Aesx(ToTeam).AssertFails(1, "cannot tell whether they are the new ones");
         Aesx("rekey a.aesx --new-recipient bob.pub").AssertFails(3, "Use --identity");
         Aesx(ToBob).AssertDone();
         Aesx(ToBob).AssertFails(3, "earlier run");

@@ -79,7 +79,9 @@ public class RekeyTests : ToolTest
         Outcome outcome = Shell($"echo x | aesx encrypt -o d/b.aesx --recipient eve.pub; {ToBob}");
 
         Assert.Equal(1, outcome.ExitCode);
-        Assert.Matches("(?s)Skipped 'd/a.aesx'.*'d/b.aesx': It is under public keys that are not known.*1 failed", outcome.Error);
+        Assert.Matches(
+            "(?s)Skipped 'd/a.aesx'.*'d/b.aesx': It is encrypted to public keys, and the tool cannot tell.*1 failed",
+            outcome.Error);
     }
 
     [Fact]

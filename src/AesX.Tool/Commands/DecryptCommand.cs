@@ -12,14 +12,19 @@ namespace AesX.Tool.Commands;
 internal static class DecryptCommand
 {
     private static readonly Argument<string[]> Files =
-        CommonOptions.Files("Each FILE.aesx becomes FILE, and is kept. None or - is standard input.");
+        CommonOptions.Files(
+            "The files to decrypt. NAME.aesx is decrypted to NAME, and is not deleted. " +
+            "With no file, or with -, standard input is read.");
 
-    private static readonly NumberOption Offset = new("--offset", "N", "Start at this byte of the plaintext.", 0, long.MaxValue);
-    private static readonly NumberOption Length = new("--length", "N", "Write at most this many bytes.", 0, long.MaxValue);
+    private static readonly NumberOption Offset =
+        new("--offset", "N", "Decrypt only a range, which starts at this byte of the plaintext.", 0, long.MaxValue);
+
+    private static readonly NumberOption Length =
+        new("--length", "N", "Decrypt only a range, of at most this many bytes.", 0, long.MaxValue);
 
     public static Command Create()
     {
-        var command = new Command("decrypt", "Check and decrypt files.") { Files, CommonOptions.Output };
+        var command = new Command("decrypt", "Verify and decrypt files.") { Files, CommonOptions.Output };
         command.AddOptions(FolderOptions.OutputFolder, SecretFlags.Identity);
         SecretFlags.Current.AddTo(command);
         command.AddOptions(SecretFlags.Context, Offset, Length, CommonOptions.Recursive, Exclusions.Option);

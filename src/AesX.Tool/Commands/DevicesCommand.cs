@@ -12,7 +12,8 @@ internal static class DevicesCommand
 {
     public static Command Create()
     {
-        var command = new Command("devices", "Show the back ends that this processor gets, and every GPU.") { CommonOptions.Threads, CommonOptions.Quiet };
+        var command = new Command("devices", "Show which AES code runs on this processor, and list the GPUs.");
+        command.AddOptions(CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(_ =>
         {
             ShowProcessor(StandardStreams.Text);

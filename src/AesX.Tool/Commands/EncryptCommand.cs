@@ -12,14 +12,18 @@ namespace AesX.Tool.Commands;
 internal static class EncryptCommand
 {
     private static readonly Argument<string[]> Files =
-        CommonOptions.Files("Each becomes FILE.aesx, and is kept. A folder becomes FOLDER.tar.aesx. None or - is standard input.");
+        CommonOptions.Files(
+            "The files to encrypt. FILE is encrypted to FILE.aesx, and is not deleted. Without -r, a folder is " +
+            "encrypted to FOLDER.tar.aesx. With no file, or with -, standard input is read.");
 
     private static readonly ChoiceOption Cipher = new(
-        "--cipher", "aes-512 is a research cipher, wrapped in aes-256.", defaultName: "aes-256",
+        "--cipher", "The cipher. aes-512 is a research cipher, so its output is encrypted again with aes-256.",
+        defaultName: "aes-256",
         new("aes-256", AesxCipher.Aes256), new("aes-128", AesxCipher.Aes128), new("aes-512", AesxCipher.Aes512));
 
     private static readonly Option<bool> Armor =
-        CommonOptions.Flag("--armor", "Write text, for a mail or a ticket. Reading it needs no option.");
+        CommonOptions.Flag(
+            "--armor", "Write the encrypted file as text that you can paste into an e-mail. Decrypting it needs no option.");
 
     public static Command Create()
     {

@@ -12,25 +12,31 @@ namespace AesX.Tool.Commands;
 
 internal static class ExtractCommand
 {
-    private static readonly Argument<string> Archive = new("ARCHIVE") { Description = "An encrypted tar; - is standard input." };
+    private static readonly Argument<string> Archive = new("ARCHIVE")
+    {
+        Description = "An encrypted tar archive, such as 'aesx encrypt FOLDER' writes. Use - for standard input.",
+    };
 
     private static readonly Argument<string[]> Selected = new("PATH")
     {
-        Description = "Only these files and folders, spelled as --list shows them.",
+        Description = "Extract only these files and folders. Write each path as --list shows it.",
         Arity = ArgumentArity.ZeroOrMore,
     };
 
     private static readonly NameOption Folder =
-        new("--output-dir", NameKind.Folder, "Extract into this directory. Nothing in it is merged or replaced. [default: .]")
+        new(
+            "--output-dir", NameKind.Folder,
+            "Extract into this folder. Existing files and folders are never replaced or merged. [default: .]")
         {
             IsWritten = true,
         };
 
-    private static readonly Option<bool> List = CommonOptions.Flag("--list", "Print the paths, and extract nothing.");
+    private static readonly Option<bool> List =
+        CommonOptions.Flag("--list", "Print the paths in the archive, and extract nothing.");
 
     public static Command Create()
     {
-        var command = new Command("extract", "Restore a folder from its archive.") { Archive, Selected, Folder, List };
+        var command = new Command("extract", "Restore a folder from an encrypted archive.") { Archive, Selected, Folder, List };
         command.Add(SecretFlags.Identity);
         SecretFlags.Current.AddTo(command);
         command.AddOptions(SecretFlags.Context, CommonOptions.Threads, CommonOptions.Quiet);
@@ -94,7 +100,7 @@ internal static class ExtractCommand
         {
             Messages.Warning(
                 $"The set-user-ID and set-group-ID bits of {builder.LostSetIds} of the files were left off. " +
-                "Only root gets them, from an archive under a key or passphrase.");
+                "These bits are restored only when root extracts an archive that was encrypted with a key or a passphrase.");
         }
     }
 }

@@ -12,12 +12,15 @@ namespace AesX.Tool.Commands;
 
 internal static class InfoCommand
 {
-    private static readonly Argument<string[]> Files = CommonOptions.Files("- is standard input.", required: true);
-    private static readonly Option<bool> Json = CommonOptions.Flag("--json", "One JSON object for each file, a line each.");
+    private static readonly Argument<string[]> Files =
+        CommonOptions.Files("The encrypted files. Use - for standard input.", required: true);
+
+    private static readonly Option<bool> Json = CommonOptions.Flag("--json", "Print one line of JSON for each file.");
 
     public static Command Create()
     {
-        var command = new Command("info", "Show headers. It needs no secret, and so authenticates nothing.") { Files };
+        var command = new Command("info", "Show the headers of encrypted files. This needs no secret, and verifies nothing.");
+        command.Add(Files);
         command.AddOptions(Json, CommonOptions.Threads, CommonOptions.Quiet);
         command.SetAction(parsed => (int)new FileSelection(parsed.GetRequiredValue(Files)).ForEach(done: null, (path, input) =>
         {
@@ -38,7 +41,8 @@ internal static class InfoCommand
         }
         catch (ArgumentOutOfRangeException)
         {
-            throw new InvalidDataException($"It is cut or extended at offset {input.Length}: no whole file has that length.");
+            throw new InvalidDataException(
+                $"It is cut or extended at offset {input.Length}: a complete .aesx file cannot have that length.");
         }
     }
 

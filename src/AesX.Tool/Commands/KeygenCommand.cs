@@ -9,11 +9,13 @@ namespace AesX.Tool.Commands;
 internal static class KeygenCommand
 {
     private static readonly ChoiceOption Bits = new(
-        "--bits", "The key's size. .aesx files need 256.", defaultName: "256",
+        "--bits", "The size of the key in bits. A key for .aesx files must have 256 bits.", defaultName: "256",
         new("128", 128), new("192", 192), new("256", 256), new("512", 512), new("1024", 1024));
 
     private static readonly Option<bool> Pair =
-        CommonOptions.Flag("--pair", "Write a secret identity for --identity, and its public key for --recipient to OUT.pub.");
+        CommonOptions.Flag(
+            "--pair",
+            "Make a key pair. The private key, for --identity, goes to OUT. The public key, for --recipient, goes to OUT.pub.");
 
     public static Command Create()
     {
@@ -56,8 +58,8 @@ internal static class KeygenCommand
             identity.Recipient.WriteTo(published.Stream);
         }
 
-        // Files for a public key whose identity is lost would open for nobody. So the old public key goes before its
-        // identity does, the new one comes last, and two runs take turns.
+        // A public key must never exist without its identity, because nobody could open the files encrypted to it. So
+        // delete the old public key first, write the new public key last, and lock out any other run meanwhile.
         using IDisposable? turn = published is null ? null : FolderLock.TakeForNew(path);
         if (published is not null && force && FileStatus.TryOf(path + ".pub")?.Kind == FileKind.Regular)
         {
@@ -72,7 +74,8 @@ internal static class KeygenCommand
     {
         string path = identity + ".pub";
         return Paths.FollowLinks(path) == Paths.FollowLinks(identity)
-            ? throw ToolException.Io("write", Messages.Quote(path), "It and the identity are one file. Remove the link")
+            ? throw ToolException.Io(
+                "write", Messages.Quote(path), "A link makes it the same file as the identity. Remove the link")
             : Output.Open(path, Content.CiphertextAsText, force, new HashSet<FileStatus>());
     }
 }

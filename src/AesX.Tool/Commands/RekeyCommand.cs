@@ -13,14 +13,19 @@ internal sealed class RekeyCommand(
     FileRun run, FileSecret newSecret, RecipientRecords records, Argon2Cost? cost, FileSelection files)
 {
     private static readonly Argument<string[]> Files =
-        CommonOptions.Files("Each is replaced, once the whole of it has proved intact.", required: true);
+        CommonOptions.Files(
+            "The encrypted files. Each file is replaced only after all of it has been verified.", required: true);
 
     // A file that is named twice must not be replaced twice.
     private readonly HashSet<FileStatus> _replaced = [];
 
     public static Command Create()
     {
-        var command = new Command("rekey", "Put files under a new key, passphrase or recipients.") { Files, SecretFlags.Identity };
+        var command = new Command("rekey", "Encrypt files again with a new key, passphrase or list of recipients.")
+        {
+            Files,
+            SecretFlags.Identity,
+        };
         SecretFlags.Current.AddTo(command);
         command.Add(SecretFlags.New.Recipients);
         SecretFlags.New.AddTo(command);
@@ -55,7 +60,8 @@ internal sealed class RekeyCommand(
 
         if (input.Status.Links > 1)
         {
-            throw ToolException.Io("replace", input.Name, "It has other hard links, which would stay under the old secret");
+            throw ToolException.Io(
+                "replace", input.Name, "It has other hard links, which would still open with the old secret");
         }
 
         AesxHeader header = run.ReadHeader(input);
@@ -105,7 +111,8 @@ internal sealed class RekeyCommand(
     /// <summary>For a file that is under public keys, as it would be after an interrupted run.</summary>
     private FileResult RekeyBetweenPublicKeys(string path, Input input, AesxHeader header)
     {
-        const string HowToCheck = "If an earlier run has rekeyed it, 'aesx verify' with a new identity shows that.";
+        const string HowToCheck =
+            "To see whether an earlier run has already rekeyed the file, run 'aesx verify' with a new recipient's identity.";
         if (RecordOf(path).Find(input.Handle) == newSecret.Fingerprint)
         {
             return SkipAsDone(input);
@@ -120,7 +127,8 @@ internal sealed class RekeyCommand(
         if (!run.Secret.Fits(header))
         {
             throw ToolException.Io("rekey", input.Name,
-                $"It is under public keys that are not known to be the new ones, and changing them needs --identity. {HowToCheck}");
+                "It is encrypted to public keys, and the tool cannot tell whether they are the new ones. " +
+                $"Changing them needs --identity. {HowToCheck}");
         }
 
         try
@@ -163,7 +171,8 @@ internal sealed class RekeyCommand(
         {
             throw ToolException.Io(
                 "replace", input.Name,
-                "It has other text around its armor, which would be lost. Put the block in a file of its own");
+                "It has other text around its armor, and that text would be lost. " +
+                "Move the lines from BEGIN to END to a file of their own");
         }
 
         using DecryptingStream plaintext = AesxFile.OpenDecrypting(opener, input.Stream, leaveOpen: true);

@@ -9,7 +9,8 @@ namespace AesX.Tool.Commands;
 
 internal static class VerifyCommand
 {
-    private static readonly Argument<string[]> Files = CommonOptions.Files("None or - is standard input.");
+    private static readonly Argument<string[]> Files =
+        CommonOptions.Files("The encrypted files. With no file, or with -, standard input is read.");
 
     public static Command Create()
     {

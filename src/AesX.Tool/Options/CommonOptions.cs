@@ -7,12 +7,16 @@ namespace AesX.Tool.Options;
 internal static class CommonOptions
 {
     public static NameOption Output { get; } =
-        new("--output", NameKind.File, "Where to write; - is standard output.", "-o") { HelpName = "OUT", IsWritten = true };
+        new("--output", NameKind.File, "The file to write. Use - for standard output.", "-o")
+        {
+            HelpName = "OUT",
+            IsWritten = true,
+        };
 
     public static Option<bool> Force { get; } = Flag("--force", "Replace an existing output.", "-f");
 
     public static Option<bool> Recursive { get; } =
-        Flag("--recursive", "Go through directories. Links are not followed.", "-r");
+        Flag("--recursive", "Work on each file in the given folders and their subfolders. Links are not followed.", "-r");
 
     public static NumberOption Threads { get; } =
         new("--threads", "N", "How many threads to use. [default: all cores]", 0, int.MaxValue);
@@ -22,7 +26,7 @@ internal static class CommonOptions
     public static Option<string> Text(string name, string value, string description, params string[] aliases) =>
         new(name, aliases) { HelpName = value, Description = description };
 
-    /// <summary>It takes no value, so it cannot swallow a file called "true".</summary>
+    /// <summary>A flag takes no value, so a file named "true" after it is not mistaken for its value.</summary>
     public static Option<bool> Flag(string name, string description, params string[] aliases) =>
         new(name, aliases) { Description = description, Arity = ArgumentArity.Zero };
 
@@ -31,7 +35,7 @@ internal static class CommonOptions
 
     public static void AddOptions(this Command command, params Option[] options) => Array.ForEach(options, command.Add);
 
-    /// <summary>Its own, and those such as <c>--help</c> that it inherits.</summary>
+    /// <summary>The command's own options, and those that it inherits, such as <c>--help</c>.</summary>
     public static IEnumerable<Option> GetAllOptions(this Command command) => command.Options.Concat(
         command.Parents.OfType<Command>().SelectMany(GetAllOptions).Where(option => option.Recursive));
 
@@ -39,7 +43,7 @@ internal static class CommonOptions
 
     public static bool Has(this ParseResult parsed, Option option) => parsed.GetResult(option) is { Implicit: false };
 
-    /// <summary>Refuses the options, none of which would have any effect.</summary>
+    /// <summary>Throws a usage error if any of these options was given, because it would have no effect.</summary>
     public static void Forbid(this ParseResult parsed, string reason, params Option[] options)
     {
         if (Array.Find(options, parsed.Has) is { } given)
