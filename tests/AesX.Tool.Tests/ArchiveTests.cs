@@ -141,6 +141,21 @@ public class ArchiveTests : ArchiveTest
         Assert.Equal(4, Aesx($"verify piped {WithKey}").ExitCode);
     }
 
+    [Fact]
+    public void AFolderThatIsSwappedMeanwhileIsNotMixedWithItsSuccessor() => Shell($$"""
+        mkdir -p d/z; truncate -s 64M d/0; touch d/{1..1500} d/z/old d/z/both
+        aesx encrypt d -o - {{WithKey}} | { head -c 100000; mv d before; mkdir -p d/z; touch d/z/both; cat; } > piped
+        """).AssertFails(1, "It changed or vanished");
+
+    [Fact]
+    public void AnEmptyFolderReplacesNoArchive()
+    {
+        Shell($"mkdir d; touch d/a; aesx encrypt d {WithKey}; rm d/a; aesx encrypt d {WithKey} -f").AssertFails(1, "disk mounted");
+
+        Assert.Equal(
+            "d/\nd/a\nd/\n", Shell($"{List} d.tar.aesx; aesx encrypt d -o new -f {WithKey} && {List} new").AssertDone().Text);
+    }
+
     // A read that ends early is what the tool sees of a file that was cut and written again.
     [Theory]
     [InlineData(100, "-o - > d.tar.aesx")]

@@ -50,7 +50,7 @@ public class ExtractTests : ArchiveTest
         WriteText("outside/file", "kept");
         WriteEncrypted("t", [.. Good, .. Refused[name].Make(PathOf("outside")), .. End]);
 
-        Aesx(Extract).AssertFails(4, Refused[name].Cause);
+        Aesx($"{Extract} --output-dir out").AssertFails(4, Refused[name].Cause);
 
         Assert.Equal(["key", "outside", "outside/file", "t"], Entries);
         Assert.Equal("kept"u8, Read("outside/file"));
@@ -142,35 +142,55 @@ public class ExtractTests : ArchiveTest
     }
 
     [Fact]
-    public void SeveralTopEntriesAllAppearOrNone()
+    public void SeveralTopEntriesNeedAFolderOfTheirOwn()
     {
         WriteEncrypted("t", [.. Entry('0', "a", "1"), .. Good, .. End]);
-        Directory.CreateDirectory(PathOf("d"));
 
-        Aesx(Extract).AssertFails(1, "'d': It exists");
-        Assert.Equal(["d", "key", "t"], Entries);
+        Aesx(Extract).AssertFails(1, "several entries at its top");
+        Assert.Equal(["key", "t"], Entries);
 
-        Directory.Delete(PathOf("d"));
-        Aesx(Extract).AssertDone();
-        Assert.Equal(["a", "d", "d/good", "key", "t"], Entries);
+        Directory.CreateDirectory(PathOf("out"));
+        Aesx($"{Extract} --output-dir out").AssertDone();
+        Aesx($"{Extract} --output-dir out").AssertFails(1, "It exists");
+        Assert.Equal(["key", "out", "out/a", "out/d", "out/d/good", "t"], Entries);
     }
+
+    [Fact]
+    public void AStrangersArchiveAddsNoHiddenEntryToAFolderInUse()
+    {
+        Write("tar", [.. Entry('0', ".bash_profile", "x"), .. End]);
+        Shell($"aesx keygen --pair -o id && aesx encrypt tar -o theirs --recipient id.pub && aesx encrypt tar -o t {WithKey}");
+
+        Aesx("extract theirs --identity id").AssertFails(1, "It is hidden");
+        Assert.DoesNotContain(".bash_profile", Entries);
+
+        Aesx("extract theirs --identity id --output-dir out").AssertDone();
+        Aesx(Extract).AssertDone();
+        Assert.Equal(Read("out/.bash_profile"), Read(".bash_profile"));
+    }
+
+    [Fact]
+    public void AnOwnerThatGnuTarWritesInBinaryIsRead() => Assert.Equal(
+        "d/\n",
+        Shell($"mkdir d; tar -c --owner=:4294967294 --group=:3000000 d | aesx encrypt {WithKey} | aesx extract - {WithKey} --list")
+            .AssertDone().Text);
 
     // The pipe holds the tool up after its first entries, while the script acts.
     [Theory]
-    [InlineData("mkdir d; tail -c 1000 t", 1, "d")]
-    [InlineData("kill -TERM $(cat pid); while [ -d .aesx-* ]; do sleep 0.02; done; sleep 0.3", 143, null)]
+    [InlineData("mkdir out/d; tail -c 1000 t", 1, "out/d")]
+    [InlineData("kill -TERM $(cat pid); while [ -d out/.aesx-* ]; do sleep 0.02; done; sleep 0.3", 143, null)]
     public void ARivalOrASignalRemovesTheTemporaryTree(string act, int exitCode, string? left)
     {
         WriteEncrypted("t", [.. Entry('5', "a/", mode: "500"), .. Entry('0', "a/b"), .. Good, .. new byte[100_000]]);
 
         Outcome outcome = Shell($$"""
-            { head -c -1000 t; until [ -e .aesx-*/d/good ]; do sleep 0.02; done
-              [ $(stat -c %a .aesx-*) = 700 ] || touch open; {{act}}; } |
-              {{AsUser}} bash -c 'echo $$ > pid; exec aesx extract - {{WithKey}}'
+            mkdir out; { head -c -1000 t; until [ -e out/.aesx-*/d/good ]; do sleep 0.02; done
+              [ $(stat -c %a out/.aesx-*) = 700 ] || touch open; {{act}}; } |
+              {{AsUser}} bash -c 'echo $$ > pid; exec aesx extract - {{WithKey}} --output-dir out'
             """);
 
         Assert.Equal(exitCode, outcome.ExitCode);
-        Assert.Equal(new[] { left, "key", "pid", "t" }.OfType<string>(), Entries);
+        Assert.Equal(new[] { "key", "out", left, "pid", "t" }.OfType<string>(), Entries);
     }
 
     [Fact]

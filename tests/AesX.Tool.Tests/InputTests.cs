@@ -51,7 +51,8 @@ public class InputTests : ToolTest
     [InlineData($"raw encrypt db {Ctr}", ": >db", 1, "changed while")]
     [InlineData($"encrypt db {WithKey}", "echo more >>db", 1, "changed while")]
     [InlineData($"encrypt db {WithKey}", "echo x | dd of=db conv=notrunc status=none", 1, "changed while")]
-    [InlineData($"encrypt db {WithKey}", "chmod 600 db; mv db renamed", 0, "^$")]
+    [InlineData($"encrypt db {WithKey}", "ln db snapshot", 0, "^$")]
+    [InlineData($"encrypt db {WithKey}", "echo new >draft; mv draft db", 0, "^$")]
     public void AFileThatChangesWhileItIsReadIsReported(string command, string change, int exitCode, string report)
     {
         Outcome outcome = Shell($"truncate -s 30M db; aesx {command} -o - | {{ head -c 100000; {change}; cat; }} >out");

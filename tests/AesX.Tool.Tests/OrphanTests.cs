@@ -36,7 +36,8 @@ public class OrphanTests : ToolTest
     [InlineData("rm -r in/*", "", "found no file")]
     [InlineData("rm in/db; ln -s gone in/link", "", "a link")]
     [InlineData("rm in/db; mkdir unmounted", "unmounted", "'unmounted' has no input")]
-    [InlineData("rm in/db; echo x | aesx encrypt -o out/theirs.aesx -k <(aesx keygen)", "", "under another secret")]
+    [InlineData("rm in/db; echo x | aesx encrypt -o out/theirs.aesx -k <(aesx keygen)", "", "not known to be under")]
+    [InlineData("rm in/db; echo plain text >out/todo.aesx", "", "not known to be under")]
     public void NothingIsDeletedInDoubt(string change, string more, string cause)
     {
         Shell($"{Update}; {change}").AssertDone();
@@ -46,6 +47,71 @@ public class OrphanTests : ToolTest
 
         Assert.Equal(1, outcome.ExitCode);
         Assert.Contains(cause, outcome.Error);
+        Assert.Equal(before, Entries);
+    }
+
+    [Fact]
+    public void AFileForOtherRecipientsIsNotDeleted()
+    {
+        const string ForAnn = "aesx encrypt -r in --output-dir out --update --recipient ann.pub --orphans delete --quiet";
+        Shell($"aesx keygen --pair -o ann; aesx keygen --pair -o bob; {ForAnn}").AssertDone();
+
+        Shell($"aesx encrypt in/db -o out/bobs.aesx --recipient bob.pub; {ForAnn}").AssertFails(1, "'out/bobs.aesx' is not known");
+
+        Assert.Contains("out/bobs.aesx", Entries);
+    }
+
+    [Fact]
+    public void AKeptOrphanMayNotStayUnderAFormerSecret()
+    {
+        const string Later = "aesx encrypt -r in --output-dir out --update -k new --orphans keep --quiet";
+        Shell($"{Update}; rm in/db; aesx keygen -o new").AssertDone();
+
+        Shell($"{Later} --force").AssertFails(1, "'out/db.aesx' has no input any more, and is under another secret");
+
+        Shell($"aesx rekey out/db.aesx {WithKey} --new-key-file new && {Later}").AssertDone();
+    }
+
+    [Theory]
+    [InlineData("in/notes in")]
+    [InlineData("in ./in")]
+    public void ArgumentsThatOverlapMakeNoOrphans(string folders)
+    {
+        Shell($"aesx encrypt -r {folders} --update {WithKey} --orphans delete").AssertDone();
+
+        Assert.Equal(3, Entries.Count(entry => entry.EndsWith(".aesx", StringComparison.Ordinal)));
+    }
+
+    [Theory]
+    [InlineData("in/notes")]
+    [InlineData("in/notes/a")]
+    public void AFileCannotHaveTwoPlacesInAMirror(string inner) => Shell($"{Update} {inner}").AssertFails(2, "two places");
+
+    [Fact]
+    public void AnExcludedFolderIsAnOrphanOnlyIfTheSourceHasIt()
+    {
+        Shell($"{Update}; mkdir out/.versions; cp out/db.aesx out/.versions").AssertDone();
+
+        Shell($"{Update} --exclude .versions --exclude notes --orphans delete").AssertDone();
+
+        Assert.Equal("out/.versions/db.aesx out/db-wal.aesx out/db.aesx\n", Shell("echo $(find out -type f | LC_ALL=C sort)").Text);
+    }
+
+    [Fact]
+    public void AnOrphanedFolderDoesNotKeepTheMirrorOpenToOthers() => Assert.Equal(
+        "700\n",
+        Shell($"chmod 755 in; {Update}; rm -r in/notes; chmod 700 in; {Update} --orphans keep && stat -c %a out").AssertDone().Text);
+
+    [Theory]
+    [InlineData("echo work >back/new")]
+    [InlineData("echo work >>back/db; rm out/db.aesx")]
+    public void DecryptingDeletesNoNewWork(string work)
+    {
+        Shell($"{Update}; {Restore} --update; {work}").AssertDone();
+        string[] before = Entries;
+
+        Shell($"{Restore} --update --orphans delete --quiet").AssertFails(1, "was not written by --update");
+
         Assert.Equal(before, Entries);
     }
 

@@ -279,7 +279,6 @@ public class RekeyTests : ToolTest
     // The tool has long opened the first file by the time that it reads the new passphrase from the terminal.
     [Theory]
     [InlineData("echo newer >b; mv b a.aesx")]
-    [InlineData("chmod 400 a.aesx")]
     [InlineData("ln a.aesx b")]
     public void AFileThatChangesMeanwhileIsKept(string change)
     {
@@ -292,6 +291,17 @@ public class RekeyTests : ToolTest
         Assert.Equal(1, outcome.ExitCode);
         Assert.Contains("changed it meanwhile", outcome.Text);
         Assert.Equal(changed, Read("a.aesx"));
+    }
+
+    [Fact]
+    public void PermissionsThatChangeMeanwhileAreKept()
+    {
+        using Child child = StartOnTerminal($"aesx rekey a.aesx {WithKey} {Cheaply}").Expect("New passphrase: ");
+        Shell("chmod 400 a.aesx").AssertDone();
+
+        child.Type("x\n").Expect("again: ").Type("x\n").Wait().AssertDone();
+
+        Assert.Equal("400\n", Shell("P=x aesx verify a.aesx --passphrase-env P --quiet && stat -c %a a.aesx").AssertDone().Text);
     }
 
     [Fact]

@@ -34,6 +34,7 @@ public class UpdateTests : ToolTest
     [Theory]
     [InlineData("echo older >draft; touch -d yesterday draft; mv draft in/a", "")]
     [InlineData("touch -r in/a stamp; printf 1234 >in/a; touch -r stamp in/a", "")]
+    [InlineData("touch -r in/a stamp; printf 1234 >in/a; touch -r stamp in/a; sleep 0.02; cp -al out snapshot", "")]
     [InlineData(": >out/a.aesx; touch -r in/a out/a.aesx", "")]
     [InlineData("truncate -s -1 out/a.aesx; touch -r in/a out/a.aesx", "")]
     [InlineData("touch out/a.aesx", "")]
@@ -114,6 +115,45 @@ public class UpdateTests : ToolTest
 
         Assert.Equal("0 encrypted, 2 up to date, 0 failed\n", outcome.Error);
     }
+
+    [Theory]
+    [InlineData("disk")]
+    [InlineData("disk/out/sub")]
+    public void AForgottenJobDoesNotUndoARekeyOfAnotherFolder(string folder)
+    {
+        const string Nightly = $"aesx encrypt -r in --output-dir disk/out --update {ForAnn} --quiet";
+        Shell($"{MakePairs}; mkdir disk; {Nightly}; aesx rekey -r {folder} --identity ann --new-recipient bob.pub").AssertDone();
+
+        Assert.Equal(1, Shell(Nightly).ExitCode);
+
+        Aesx("verify disk/out/sub/b.aesx --identity bob").AssertDone();
+    }
+
+    // The key comes through a FIFO, which holds the tool up between listing the files and reading them.
+    [Theory]
+    [InlineData("ln -sf ../../outside/b in/sub/b", 1)]
+    [InlineData("rm -r in/sub; ln -s ../outside in/sub", 1)]
+    [InlineData("echo saved >draft; mv draft in/sub/b", 0)]
+    public void ALinkThatTakesAListedFilesPlaceIsNotFollowed(string change, int exitCode)
+    {
+        WriteText("outside/b", "secret");
+
+        Outcome outcome = Shell($"mkfifo -m 600 fifo; (exec 3>fifo; {change}; cat key >&3) & {Update} -k fifo");
+
+        Assert.Equal((exitCode, exitCode == 0), (outcome.ExitCode, Entries.Contains("out/sub/b.aesx")));
+    }
+
+    [Fact]
+    public void AnEditThatPutsTheTimeBackIsNoticedWhileTheFileIsRead() => Shell($$"""
+        truncate -s 64M f; touch -d 2020-01-01 f
+        aesx encrypt f -o - {{WithKey}} |
+          { head -c 100000; echo x | dd of=f conv=notrunc status=none; touch -d 2020-01-01 f; cat; } >piped
+        """).AssertFails(1, "It changed while it was read");
+
+    [Fact]
+    public void TheTemporaryFileOfAKilledRunIsNamedAsThat() =>
+        Shell($"{Update} {WithKey} --quiet; cp out/a.aesx out/.aesx-1.tmp; aesx verify -r out {WithKey} --quiet")
+            .AssertFails(1, "temporary file");
 
     [Theory]
     [InlineData("aesx encrypt in/a -o out/a.aesx --force --preserve --recipient bob.pub", 1)]

@@ -150,6 +150,7 @@ internal sealed class ArchiveReader(Stream tar, IProgress<long>? progress = null
             }
         }
 
+        extended.AddBinaryOwner(_block.AsSpan(UserField), _block.AsSpan(GroupField));
         Blank(TimeField, extended.Modified is not null);
         Blank(SizeField, extended.Length is not null);
         Blank(UserField, extended.User is not null);

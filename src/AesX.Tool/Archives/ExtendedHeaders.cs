@@ -1,3 +1,4 @@
+using System.Buffers.Binary;
 using System.Globalization;
 using System.Text;
 using System.Text.Unicode;
@@ -65,6 +66,17 @@ internal sealed class ExtendedHeaders
 
                 break;
         }
+    }
+
+    /// <summary>GNU tar writes a large owner or group in binary, and the library rejects such a number from 2^31.</summary>
+    public void AddBinaryOwner(ReadOnlySpan<byte> user, ReadOnlySpan<byte> group)
+    {
+        static uint? Parse(ReadOnlySpan<byte> field) =>
+            field is [0x80, 0, 0, 0, ..] && BinaryPrimitives.ReadUInt32BigEndian(field[4..]) is < uint.MaxValue and uint number
+                ? number
+                : null;
+        User ??= Parse(user);
+        Group ??= Parse(group);
     }
 
     private static string ToName(ReadOnlySpan<byte> bytes)

@@ -108,6 +108,14 @@ internal sealed class FolderArchive : IDisposable
             encrypt(secret, tar, output, progress.Begin(Messages.Quote(_folder), output.IsTerminal));
         }
 
+        // The folder on which a disk belongs is empty when that disk is not mounted.
+        if (output.Replaces is not null && FolderWalk.ListNames(_fullPath).Length == 0)
+        {
+            throw ToolException.Io("write", output.Name,
+                $"{Messages.Quote(_folder)} is empty, so the file that is there is kept. Is its disk mounted? " +
+                "If the folder is meant to be empty, delete the file first");
+        }
+
         output.Commit();
         foreach (string path in leftOut)
         {

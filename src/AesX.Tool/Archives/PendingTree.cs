@@ -13,12 +13,14 @@ internal sealed class PendingTree : IDisposable
     private const UnixFileMode OwnersAccess = UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute;
 
     private readonly string _shown, _destination, _parent;
+    private readonly bool _isFromAnyone, _holdsOthers;
     private readonly HashSet<string> _topNames = [];
 
     /// <param name="destination">The folder to extract into. If it is missing, the temporary folder becomes it.</param>
-    public PendingTree(string destination)
+    /// <param name="isFromAnyone">Whether the archive is under public keys, so that anyone may have written it.</param>
+    public PendingTree(string destination, bool isFromAnyone)
     {
-        _shown = destination;
+        (_shown, _isFromAnyone) = (destination, isFromAnyone);
         try
         {
             FileKind? kind = FileStatus.Of(destination)?.Kind;
@@ -30,6 +32,7 @@ internal sealed class PendingTree : IDisposable
                 _ => throw new IOException("Not a directory"),
             };
             _parent = IsNewFolder ? Path.GetDirectoryName(_destination)! : _destination;
+            _holdsOthers = !IsNewFolder && Directory.EnumerateFileSystemEntries(_destination).Any();
             Root = Path.Join(_parent, $".aesx-{Path.GetRandomFileName()}.tmp");
             Interruption.Begin(Create, Remove);
         }
@@ -44,13 +47,22 @@ internal sealed class PendingTree : IDisposable
 
     public bool IsNewFolder { get; }
 
-    /// <summary>Notes an entry directly in <see cref="Root"/>, and fails early if its place is taken.</summary>
+    /// <summary>Notes an entry directly in <see cref="Root"/>, and fails early if it may not get its place.</summary>
+    /// <remarks>
+    /// A folder that holds other things gets one entry, so that nothing is merged into it. A stranger's archive may not add
+    /// a hidden one, which could be the .bash_profile of a home folder.
+    /// </remarks>
     public void AddTopName(string name)
     {
-        if (!IsNewFolder && _topNames.Add(name) && FileStatus.OfEntry(Path.Join(_destination, name)) is not null)
+        string? problem =
+            IsNewFolder || !_topNames.Add(name) ? null :
+            FileStatus.OfEntry(Path.Join(_destination, name)) is not null ? "It exists, and nothing is merged or replaced" :
+            _holdsOthers && _topNames.Count > 1 ? "The archive has several entries at its top, which need an empty folder" :
+            _holdsOthers && _isFromAnyone && name.StartsWith('.') ? "It is hidden, and anyone can write to a public key" : null;
+        if (problem is not null)
         {
             throw ToolException.Io("extract", ArchiveEntry.Quote(_shown == "." ? name : Path.Join(_shown, name)),
-                "It exists, and nothing is merged or replaced. Name a new folder with --output-dir");
+                $"{problem}. Name a new folder with --output-dir");
         }
     }
 

@@ -60,10 +60,9 @@ internal sealed class SourceFile : BlockingStream
         ? read
         : throw _entry.Refusal(Marshal.GetLastPInvokeErrorMessage());
 
-    // The time of the last change also shows a writer that has put the modification time back.
     private int RequireUnchanged()
     {
         FileStatus now = FileStatus.Of(_handle);
-        return now == _before && now.HasSameContent(_before) && now.Changed == _before.Changed ? 0 : throw _entry.Changed();
+        return now == _before && now.IsUntouchedSince(_before) ? 0 : throw _entry.Changed();
     }
 }

@@ -101,7 +101,7 @@ internal sealed class TreeWalk(Exclusions exclusions) : IDisposable
     {
         try
         {
-            (List<string> files, List<string> folders) = folder.Handle.List();
+            (List<string> files, List<string> folders) = folder.Handle.List(folder.Status);
 
             // A name that is not UTF-8 can read as another entry's name, and would then pass for that entry.
             HashSet<string> doubtful = [];

@@ -93,7 +93,7 @@ internal static class ExtractCommand
     {
         // Anyone can write to a public key, and could so plant a program that runs as root, or as the user who extracts.
         bool keepsSetIds = Environment.IsPrivilegedProcess && secret != AesxSecretKind.Recipients;
-        using var tree = new PendingTree(folder);
+        using var tree = new PendingTree(folder, isFromAnyone: secret == AesxSecretKind.Recipients);
         using var builder = new TreeBuilder(tree, keepsSetIds);
         builder.Extract(reader, selection);
         if (builder.LostSetIds > 0)

@@ -197,5 +197,5 @@ internal sealed class RekeyCommand(
             Math.Max(old.Passes, Argon2Cost.Default.Passes)))
         : newSecret.Get();
 
-    private RecipientRecord RecordOf(string path) => records.For(files.Find(path).Root, path);
+    private RecipientRecord RecordOf(string path) => records.Nearest(files.Find(path).Root, path);
 }

@@ -36,6 +36,9 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
     /// <summary>When the file was made. It is known only on Linux, and not on every file system there.</summary>
     public FileTime? Created { get; init; }
 
+    /// <summary>Whether its modification time was set to an earlier one, as --update does, and no write has followed.</summary>
+    public bool HasStamp => Modified.IsBefore(Created ?? Changed);
+
     /// <summary>Whether it is a pipe or a socket.</summary>
     public bool IsPipe { get; init; }
 
@@ -87,6 +90,13 @@ internal sealed record FileStatus(FileKind Kind, ulong Device, ulong Inode, long
 
     /// <summary>As far as its size and time tell.</summary>
     public bool HasSameContent(FileStatus earlier) => Length == earlier.Length && Modified == earlier.Modified;
+
+    /// <summary>
+    /// The same, but it also notices a writer that has put the modification time back. Adding or removing a name changes
+    /// a file's status too, and is harmless to a reader that has the file open.
+    /// </summary>
+    public bool IsUntouchedSince(FileStatus earlier) =>
+        HasSameContent(earlier) && (Changed == earlier.Changed || Links != earlier.Links);
 
     /// <summary>
     /// A file system's clock moves in ticks, so a second write in the tick of the first leaves the time as it was.

@@ -35,7 +35,7 @@ internal sealed class Input : IDisposable
     public FileStatus Status { get; }
 
     /// <summary>Whether another program has written to the file since it was opened.</summary>
-    public bool HasChanged => _file is WatchedFile && !FileStatus.Of(Handle).HasSameContent(Status);
+    public bool HasChanged => _file is WatchedFile && !FileStatus.Of(Handle).IsUntouchedSince(Status);
 
     /// <summary>After reading: whether it is standard input, a pipe or a device, and nothing came from it.</summary>
     public bool WasEmptyPipe =>

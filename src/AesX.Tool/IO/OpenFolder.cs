@@ -14,7 +14,9 @@ internal class OpenFolder(string fullPath) : IDisposable
     public virtual FileStatus Status => StatusOf(".") ?? throw new DirectoryNotFoundException();
 
     /// <summary>The names in ordinal order. A link to a folder may be among either kind.</summary>
-    public (List<string> Files, List<string> Folders) List()
+    /// <param name="opened">The folder's status from when it was opened.</param>
+    /// <exception cref="DirectoryNotFoundException">The folder has gone, or another has taken its place.</exception>
+    public (List<string> Files, List<string> Folders) List(FileStatus opened)
     {
         List<string> files = [], folders = [];
         var everything = new EnumerationOptions { AttributesToSkip = 0, IgnoreInaccessible = false };
@@ -22,6 +24,12 @@ internal class OpenFolder(string fullPath) : IDisposable
             fullPath, (ref entry) => (entry.FileName.ToString(), entry.IsDirectory), everything))
         {
             (isFolder ? folders : files).Add(name);
+        }
+
+        // The listing went by the path, so it could otherwise hold another folder's names.
+        if (FileStatus.OfEntry(fullPath) != opened)
+        {
+            throw new DirectoryNotFoundException();
         }
 
         files.Sort(StringComparer.Ordinal);

@@ -66,7 +66,7 @@ internal sealed class WatchedFile(SafeFileHandle handle, FileStatus before, stri
     // An early or late end alone proves nothing, because files in /proc and /sys misstate their size.
     private void RequireUnchanged()
     {
-        if (!FileStatus.Of(handle).HasSameContent(before))
+        if (!FileStatus.Of(handle).IsUntouchedSince(before))
         {
             throw new ToolException(
                 ExitCode.Failure, $"Cannot read {name}: It changed while it was read. Try again when nothing writes to it.");

@@ -56,7 +56,7 @@ internal static class FileLoop
             {
                 FileResult result = regularOnly && length is null && FileStatus.TryOf(path) is not null
                     ? throw new IOException("It is not a regular file.")
-                    : RunWithRetries(path, work, outputs);
+                    : RunWithRetries(files, path, work, outputs);
                 succeeded += result.IsSkipped ? 0 : 1;
                 if (result.Output is { } output)
                 {
@@ -88,12 +88,14 @@ internal static class FileLoop
         return worst;
     }
 
-    private static FileResult RunWithRetries(string path, Func<string, Input, FileResult> work, CommitQueue outputs)
+    private static FileResult RunWithRetries(
+        FileSelection files, string path, Func<string, Input, FileResult> work, CommitQueue outputs)
     {
         for (int tries = 1; ; tries++)
         {
             // The input is closed before its output is named, because Windows cannot replace a file that is open.
             using Input input = Input.Open(path);
+            files.RequireNoLinkFollowed(path, input.Status);
             bool MayRetry(Exception failure) => tries < Tries && path != Input.Standard &&
                 input.Status.Kind == FileKind.Regular && !Output.HasWrittenDirectly && !Failures.EndsRun(failure);
             try

@@ -82,6 +82,9 @@ internal sealed class FileSelection
     /// <summary>Every file that the run reads, and so must not write.</summary>
     public HashSet<FileStatus> Inputs { get; } = [];
 
+    /// <summary>A file that two different arguments lead to, as a folder and its subfolder do. Null if there is none.</summary>
+    public string? ReachedTwice { get; private set; }
+
     /// <summary>Null if that of one file is not known.</summary>
     public long? TotalLength { get; private set; } = 0;
 
@@ -105,6 +108,25 @@ internal sealed class FileSelection
                 Inputs.Add(status);
             }
         }
+        else if (_byPath[file.Path].Folder != file.Folder)
+        {
+            ReachedTwice = file.Path;
+        }
+    }
+
+    /// <summary>
+    /// A file that -r has listed may be replaced before it is opened. An editor's new version is fine. A link is not,
+    /// because whoever can write to the folder could so make root read any file.
+    /// </summary>
+    public void RequireNoLinkFollowed(string path, FileStatus opened)
+    {
+        if (Find(path) is { Root: not null } file && opened != file.Status &&
+            (opened != FileStatus.OfEntry(path) || !IsListedFolder(FileStatus.Of(Path.GetDirectoryName(path)!))))
+        {
+            throw new IOException("It or its folder was replaced after it was listed. Run the command again.");
+        }
+
+        bool IsListedFolder(FileStatus? status) => Folders.Exists(folder => folder.Status == status);
     }
 
     /// <summary>Leaves them among the <see cref="Inputs"/>.</summary>

@@ -84,6 +84,11 @@ internal sealed class FolderWalk(WantedFiles wanted, Exclusions exclusions, bool
             {
                 PassOverSpecial(path, isNamed: root is null, status.Kind == FileKind.Link ? "a link" : "not a regular file");
             }
+            else if (wanted == WantedFiles.Encrypted && Path.GetFileName(path) is var name &&
+                name.StartsWith(".aesx-", StringComparison.Ordinal) && name.EndsWith(".tmp", StringComparison.Ordinal))
+            {
+                throw new IOException("It is the temporary file of another run. If that run was killed, delete the file");
+            }
             else if (IsWanted(path))
             {
                 found.Add(new SelectedFile(path, status, root, folder));

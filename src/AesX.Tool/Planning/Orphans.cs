@@ -24,8 +24,8 @@ internal sealed class Orphans
     private readonly FileSelection _inputs;
     private readonly bool _areEncrypted;
 
-    // The run's outputs that the search has not met yet, and the folders that its inputs have.
-    private readonly HashSet<string> _unseen, _folders = new(StringComparer.Ordinal);
+    // The paths of the run's outputs, and of the folders that its inputs have.
+    private readonly HashSet<string> _outputs, _folders = new(StringComparer.Ordinal);
     private readonly List<Orphan> _files = [];
 
     // Folders that hold nothing but orphans, each after the folders in it.
@@ -37,18 +37,24 @@ internal sealed class Orphans
     /// <param name="areEncrypted">Whether the outputs are .aesx files.</param>
     public Orphans(FileSelection inputs, IEnumerable<string> outputs, string? mirror, bool areEncrypted)
     {
-        (_inputs, _areEncrypted, _unseen) = (inputs, areEncrypted, new(outputs, StringComparer.Ordinal));
+        (_inputs, _areEncrypted, _outputs) = (inputs, areEncrypted, new(outputs, StringComparer.Ordinal));
         _folders.UnionWith(inputs.Folders.Select(folder => folder.Path));
         foreach (string root in mirror is null ? inputs.NamedFolders.Select(folder => folder.Path) : [mirror])
         {
             Search(root, folder: "", isMirror: mirror is not null, isExcluded: false);
         }
 
-        // Where the file system ignores case, an output may be listed under another spelling than the run gave it.
-        var spellings = new HashSet<string>(_unseen, StringComparer.OrdinalIgnoreCase);
-        HashSet<FileStatus?> identities = [.. _unseen.Select(path => FileStatus.TryOf(path))];
-        _files.RemoveAll(file => spellings.Contains(file.Path) || (file.Status.HoldsContent && identities.Contains(file.Status)));
+        // An output may be listed under another spelling than the run gave it: where the file system ignores case, or
+        // where the user named a folder twice. Only its identity is certain.
+        if (_files.Count > 0)
+        {
+            var spellings = new HashSet<string>(_outputs, StringComparer.OrdinalIgnoreCase);
+            HashSet<FileStatus?> identities = [.. _outputs.Select(path => FileStatus.TryOf(path))];
+            _files.RemoveAll(file => file.Status.HoldsContent ? identities.Contains(file.Status) : spellings.Contains(file.Path));
+        }
     }
+
+    public IReadOnlyList<Orphan> Files => _files;
 
     public void Fail()
     {
@@ -58,11 +64,11 @@ internal sealed class Orphans
             throw new ToolException(ExitCode.Failure,
                 $"{(all.Length == 1 ? "1 output has" : $"{all.Length} outputs have")} no input any more: " +
                 $"{string.Join(", ", all.Take(MostNamed).Select(Messages.Quote))}{(all.Length > MostNamed ? " and others" : "")}. " +
-                "A restore would bring them back. Add --orphans keep or --orphans delete.");
+                "A restore would bring them back, but they may also be the only copies. Add --orphans keep or --orphans delete.");
         }
     }
 
-    /// <param name="isForeign">Tells whether a file is under another secret.</param>
+    /// <param name="isForeign">Tells whether a file may have come from somewhere else than an earlier run of this job.</param>
     public void Delete(Predicate<Orphan> isForeign)
     {
         if (_files.Count + _emptied.Count == 0)
@@ -77,8 +83,10 @@ internal sealed class Orphans
 
         if (_files.Find(isForeign)?.Path is { } foreign)
         {
-            throw Refusal($"{Messages.Quote(foreign)} is under another secret, so it may belong to another job. " +
-                "Add --force to delete it too.");
+            string doubt = _areEncrypted
+                ? "is not known to be under this secret, so it may belong to another job"
+                : "was not written by --update, or has been edited since";
+            throw Refusal($"{Messages.Quote(foreign)} {doubt}. Move it away, or add --force to delete it too.");
         }
 
         _files.ForEach(file => Remove(file.Path, File.Delete));
@@ -119,7 +127,7 @@ internal sealed class Orphans
         foreach (string name in List(directory))
         {
             string path = Path.Join(directory, name);
-            holdsOnlyOrphans &= !_unseen.Remove(path) && FileStatus.TryOf(path, followsLink: false) is { } status &&
+            holdsOnlyOrphans &= !_outputs.Contains(path) && FileStatus.TryOf(path, followsLink: false) is { } status &&
                 Visit(root, Path.Join(folder, name), status, isMirror, isExcluded);
         }
 
@@ -133,7 +141,9 @@ internal sealed class Orphans
         isExcluded = isExcluded || _inputs.Walk!.Excludes(below, status.Kind);
 
         // In a mirror, the copy of a file that is now excluded is as stale as the copy of a deleted file.
-        bool isProtected = isExcluded && !(isMirror && _areEncrypted);
+        // But an excluded folder that the source lacks is no copy at all. A sync program may keep old versions there.
+        bool isProtected = isExcluded && (!(isMirror && _areEncrypted) || (status.Kind == FileKind.Directory &&
+            _inputs.NamedFolders.TrueForAll(named => FileStatus.TryOf(Path.Join(named.Path, below)) is null)));
         if (isProtected || (status.HoldsContent && _inputs.Inputs.Contains(status)) || below == "lost+found")
         {
             return false;

@@ -156,5 +156,10 @@ internal sealed class OutputFolder : IDisposable
 
     private bool BelongsToMirror(string folder, string name) =>
         FileSelection.IsEncryptedName(name) || name is RecipientRecord.FileName or "lost+found" ||
-        _sources.Contains(Path.Join(folder, name));
+        _sources.Contains(Path.Join(folder, name)) || HoldsOnlyOrphans(Path.Join(folder, name));
+
+    private bool HoldsOnlyOrphans(string folder) =>
+        FileStatus.OfEntry(Path.Join(Root, folder))?.Kind == FileKind.Directory &&
+        FolderWalk.ListNames(Path.Join(Root, folder)) is [_, ..] names &&
+        Array.TrueForAll(names, name => BelongsToMirror(folder, name));
 }

@@ -79,10 +79,12 @@ internal sealed class OutputPlan : IDisposable
         }
 
         _folder?.Prepare(output.Input.Folder);
-        if (_isRecursive && _output is null && FileStatus.TryOf(output.Path, followsLink: false) is { Kind: not FileKind.Regular })
+        if (_isRecursive && _output is null &&
+            FileStatus.TryOf(output.Path, followsLink: false) is { Kind: not FileKind.Regular and var kind })
         {
-            throw ToolException.Io(
-                "write", Messages.Quote(output.Path), "It is a link or not a regular file, which -r leaves alone");
+            throw ToolException.Io("write", Messages.Quote(output.Path), kind == FileKind.Directory
+                ? "It is a folder, and its input is a file. Move the folder away"
+                : "It is a link or not a regular file, which -r leaves alone");
         }
 
         // What has appeared under a new name is another output of this run, on a file system that ignores case.
@@ -129,6 +131,13 @@ internal sealed class OutputPlan : IDisposable
             _parsed.Forbid(
                 "needs named files, not standard input or output",
                 FolderOptions.OutputFolder, FolderOptions.Preserve, FolderOptions.Update);
+        }
+
+        if (_files.ReachedTwice is { } twice && _parsed.Has(FolderOptions.OutputFolder))
+        {
+            throw ToolException.Usage(
+                $"Two of the arguments lead to {Messages.Quote(twice)}, so it has two places below --output-dir. " +
+                "Name only the outer folder.");
         }
 
         if (!_updates || _files.NamedFolders.Count == 0)

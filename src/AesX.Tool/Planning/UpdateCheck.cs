@@ -81,7 +81,8 @@ internal sealed class UpdateCheck(FileSecret secret, FileForm? form, bool preser
     private bool HasStatusOf(FileStatus input, FileStatus output)
     {
         // An edit that puts the old time back, as unpacking a new version may, still counts as a status change.
-        bool wasTouchedSince = output.Changed.IsBefore(input.Changed);
+        // The output's own status changes with every snapshot that links to it, so its creation is the better moment.
+        bool wasTouchedSince = (output.Created ?? output.Changed).IsBefore(input.Changed);
         UnixFileMode preserved = output.Owner.Group == input.Owner.Group ? input.Permissions : input.PermissionsUnderAnotherGroup;
         return !wasTouchedSince && (!preserves || output.Permissions == preserved);
     }

@@ -76,19 +76,20 @@ internal sealed class Updater(
             return;
         }
 
-        // Beside its encrypted files, a decrypted folder may hold any other file, so none can be called an orphan.
-        if (_orphans != OrphanPolicy.Keep && (form is not null || mirror is not null))
+        Orphans FindOrphans() => new(files, outputs.Select(output => output.Path), mirror, areEncrypted: form is not null);
+        switch (_orphans)
         {
-            var orphans = new Orphans(files, outputs.Select(output => output.Path), mirror, areEncrypted: form is not null);
-            if (_orphans == OrphanPolicy.Fail)
-            {
-                orphans.Fail();
-            }
-            else
-            {
-                orphans.Delete(isForeign: file => form is not null && !_forces &&
-                    _check.IsUnderSecret(EncryptedStart.TryRead(file.Path, file.Status), RecordOf(file.Root, file.Path)) == false);
-            }
+            // Beside its encrypted files, a decrypted folder may hold any other file, so none can be called an orphan.
+            case OrphanPolicy.Fail when form is not null || mirror is not null:
+                FindOrphans().Fail();
+                break;
+            case OrphanPolicy.Delete:
+                FindOrphans().Delete(
+                    isForeign: file => !_forces && (form is null ? !file.Status.HasStamp : IsUnderSecret(file) != true));
+                break;
+            case OrphanPolicy.Keep when form is not null && mirror is not null:
+                RefuseOtherSecrets(FindOrphans());
+                break;
         }
 
         foreach (string root in mirror is null ? files.NamedFolders.Select(folder => folder.Path) : [mirror])
@@ -122,6 +123,20 @@ internal sealed class Updater(
         Array.ForEach(foreign, output => output.Refusal =
             ToolException.Io("write", Messages.Quote(output.Path), $"It is under another secret or context. {WhatToDo}"));
     }
+
+    // No input is left from which such a file could be encrypted again, so a former recipient could open it forever.
+    private void RefuseOtherSecrets(Orphans kept)
+    {
+        if (kept.Files.FirstOrDefault(file => IsUnderSecret(file) == false) is { } foreign)
+        {
+            throw new ToolException(ExitCode.Failure,
+                $"{Messages.Quote(foreign.Path)} has no input any more, and is under another secret or context. " +
+                "Change its secret with 'aesx rekey', or move it away.");
+        }
+    }
+
+    private bool? IsUnderSecret(Orphan file) =>
+        _check.IsUnderSecret(EncryptedStart.TryRead(file.Path, file.Status), RecordOf(file.Root, file.Path));
 
     private RecipientRecord? RecordOf(PlannedOutput output) => RecordOf(mirror ?? output.Input.Root, output.Path);
 

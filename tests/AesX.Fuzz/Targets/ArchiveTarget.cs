@@ -116,7 +116,7 @@ internal sealed class ArchiveTarget : Target
         try
         {
             using var reader = new ArchiveReader(new MemoryStream(tar));
-            using var tree = new PendingTree(folder);
+            using var tree = new PendingTree(folder, isFromAnyone: true);
             using var builder = new TreeBuilder(tree, keepsSetIds: false);
             builder.Extract(reader, new PathSelection([]));
             return true;
