@@ -26,7 +26,7 @@ internal sealed class Exclusions
     public static Option<string[]> Option { get; } = new("--exclude")
     {
         HelpName = "GLOB",
-        Description = "Leave out what matches, below a folder. A pattern with no slash matches a name at any depth.",
+        Description = "Leave out the files and folders that match. A pattern with no slash matches a name at any depth.",
         Arity = ArgumentArity.OneOrMore,
     };
 

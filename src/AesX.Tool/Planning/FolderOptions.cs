@@ -7,7 +7,7 @@ namespace AesX.Tool.Planning;
 internal static class FolderOptions
 {
     public static NameOption OutputFolder { get; } =
-        new("--output-dir", NameKind.Folder, "Write into this directory, mirroring what lies below each one given.")
+        new("--output-dir", NameKind.Folder, "Write the outputs into this folder, with the same subfolders as the inputs have.")
         {
             IsWritten = true,
         };
