@@ -14,30 +14,31 @@ namespace AesX.Tool;
 
 internal static class Program
 {
+    /// <summary>Runs a command, and throws if it fails as a whole. The tests call this to check usage errors in process.</summary>
+    public static int Run(string[] args)
+    {
+        args = args is ["help", .. string[] topic] ? [.. topic, "--help"] : args;
+
+        // A file may be called "@notes", and "-output" must not mean "-o utput".
+        ParseResult parsed = CreateRoot(args, isWhole: false).Parse(
+            args, new ParserConfiguration { ResponseFileTokenReplacer = null, EnablePosixBundling = false });
+        UsageCheck.ThrowIfWrong(parsed);
+        Messages.Quiet = parsed.Has(CommonOptions.Quiet);
+        return parsed.Invoke(new InvocationConfiguration
+        {
+            EnableDefaultExceptionHandler = false,
+            Output = StandardStreams.Text,
+            Error = TextWriter.Null,
+        });
+    }
+
     private static int Main(string[] args)
     {
         Globalization.Choose();
-        return Run(args);
-    }
-
-    private static int Run(string[] args)
-    {
         try
         {
             WarmUp.StartIfUseful(args);
-            args = args is ["help", .. string[] topic] ? [.. topic, "--help"] : args;
-
-            // A file may be called "@notes", and "-output" must not mean "-o utput".
-            ParseResult parsed = CreateRoot(args, isWhole: false).Parse(
-                args, new ParserConfiguration { ResponseFileTokenReplacer = null, EnablePosixBundling = false });
-            UsageCheck.ThrowIfWrong(parsed);
-            Messages.Quiet = parsed.Has(CommonOptions.Quiet);
-            return parsed.Invoke(new InvocationConfiguration
-            {
-                EnableDefaultExceptionHandler = false,
-                Output = StandardStreams.Text,
-                Error = TextWriter.Null,
-            });
+            return Run(args);
         }
         catch (Exception exception)
         {

@@ -17,7 +17,7 @@ public sealed class ReportTests : IDisposable
     public void Dispose() => _folder.Delete(recursive: true);
 
     [Fact]
-    [Trait("Subset", "WholeReport")]
+    [Trait("Subset", "Long")]
     public void ADryRunGivesACompleteReport()
     {
         foreach (Study study in Catalogue.Studies)
@@ -59,7 +59,7 @@ public sealed class ReportTests : IDisposable
     }
 
     [Fact]
-    [Trait("Subset", "WholeReport")]
+    [Trait("Subset", "Long")]
     public void AStoppedRunResumes()
     {
         Report("--dry", "--study", "co-design").AssertDone();
@@ -75,7 +75,7 @@ public sealed class ReportTests : IDisposable
     }
 
     [Fact]
-    [Trait("Subset", "WholeReport")]
+    [Trait("Subset", "Long")]
     public void WhatTheMachineLacksIsARowWithItsReason()
     {
         Prerequisite.Linux();

@@ -6,6 +6,7 @@ namespace AesX.Files.Tests;
 public class LongGcmTests
 {
     [Fact]
+    [Trait("Subset", "Long")]
     public void AMessagePast4GiBAgreesWithOpenSslInConstantMemory()
     {
         const int Pieces = 4100, PieceSize = (1 << 20) - 3;

@@ -105,6 +105,7 @@ public class KernelContractTests
     });
 
     [Fact]
+    [Trait("Subset", "Long")]
     public void AViewMayBeLongerThan4GiB()
     {
         const long Length = (4L << 30) + KeyStream.LaunchLimit + 77;

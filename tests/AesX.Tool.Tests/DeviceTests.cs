@@ -91,7 +91,7 @@ public class DeviceTests : ToolTest
     [InlineData($"{Ctr} --device auto --buffer-size 99999999999G", "from 4K to 1G")]
     [InlineData($"{Ctr} --device auto --buffer-size M", "from 4K to 1G")]
     public void WrongOptionsAreWrongUsage(string options, string cause) =>
-        Aesx($"raw encrypt {options}", []).AssertFails(2, cause);
+        Usage.AssertRefused($"raw encrypt {options}", cause);
 
     [Theory]
     [InlineData($"raw encrypt plain -o secret {Ctr}", false)]

@@ -52,6 +52,7 @@ public class EncryptTests : ToolTest
     }
 
     [Fact]
+    [Trait("Subset", "Long")]
     public void APipeOver4GiBWorksInLittleMemory()
     {
         WriteKey();

@@ -61,6 +61,7 @@ public class RawGcmTests : ToolTest
     }
 
     [Fact]
+    [Trait("Subset", "Long")]
     public void AMessageOver4GiBStreamsInLittleMemory()
     {
         WriteSparse("big", (4L << 30) + 100);

@@ -82,6 +82,7 @@ public class RawTests : ToolTest
     }
 
     [Fact]
+    [Trait("Subset", "Long")]
     public void AFileOver4GiBStreamsInLittleMemory()
     {
         const long Length = (4L << 30) + 100;

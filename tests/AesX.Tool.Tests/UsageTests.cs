@@ -27,9 +27,7 @@ public class UsageTests : ToolTest
     [InlineData($"raw encrypt {Ctr} --forse", "no option '--forse' at that place. Did you mean '--force'?")]
     [InlineData($"raw encrypt {Ctr} --threads -1", "--threads takes a whole number")]
     [InlineData($"raw encrypt {Ctr} --threads many", "--threads takes a whole number")]
-    [InlineData($"raw encrypt {Ctr} -o --force", "an option follows it")]
     [InlineData($"raw encrypt {Ctr} -output", "no option '-o...'")]
-    [InlineData($"raw encrypt {Ctr} -o bad\uFFFD", "not valid UTF-8")]
     [InlineData($"raw encrypt one {Key} {Ctr}", "(hex digits)")]
     [InlineData($"raw encrypt {Ctr} --kdf evp", "only to a passphrase")]
     [InlineData($"raw encrypt {Ctr} --key-file key", "exclude each other")]
@@ -47,7 +45,6 @@ public class UsageTests : ToolTest
     [InlineData("encrypt --kdf-memory 1025", "from 1 to 1024")]
     [InlineData("encrypt --cipher aes-192", "aes-256 or aes-128 or aes-512")]
     [InlineData("encrypt --passphrase-env AESX_NOT_SET", "is not set")]
-    [InlineData("encrypt --passphrase-file -", "cannot both come from")]
     [InlineData("encrypt one two -o out", "several inputs")]
     [InlineData("encrypt --recipient one --recipient", "--recipient")]
     [InlineData("encrypt -r", "needs a directory")]
@@ -57,7 +54,16 @@ public class UsageTests : ToolTest
     [InlineData("info", "info --help")]
     [InlineData("completion bsh", "Did you mean 'bash'?")]
     [InlineData($"raw encrypt one two {Ctr}", "'two'")]
-    public void WrongUsageIsOneLineWithoutTheKey(string arguments, string cause)
+    public void WrongUsageIsOneLineWithoutTheKey(string arguments, string cause) =>
+        Assert.DoesNotContain(Key, Usage.AssertRefused(arguments, cause));
+
+    [Theory]
+    [InlineData(Key, "no command '(hex digits)'")]
+    [InlineData($"raw encrypt --cipher aes-256-ctr --key {Key}", "needs --iv")]
+    [InlineData("encrypt --passphrase-file -", "cannot both come from")]
+    [InlineData($"raw encrypt {Ctr} -o --force", "an option follows it")]
+    [InlineData($"raw encrypt {Ctr} -o bad\uFFFD", "not valid UTF-8")]
+    public void WrongUsageExitsWith2AndWritesNoOutput(string arguments, string cause)
     {
         Outcome outcome = Aesx(arguments).AssertFails(2, cause);
 
