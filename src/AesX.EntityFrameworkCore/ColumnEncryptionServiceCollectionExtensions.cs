@@ -33,7 +33,7 @@ public static class ColumnEncryptionServiceCollectionExtensions
             options.UseColumnEncryption(_ => hosted.Keys);
         });
 
-        // A host validates options before it starts anything, and this needs no reference to the hosting packages.
+        // A host validates options before it starts anything. Checking there needs no reference to the hosting packages.
         services.AddOptions<StartUpCheck<TContext>>()
             .Configure<IServiceProvider>((_, provider) => RequireKeysForModel<TContext>(provider))
             .ValidateOnStart();
@@ -47,12 +47,22 @@ public static class ColumnEncryptionServiceCollectionExtensions
     private static void RequireKeysForModel<TContext>(IServiceProvider provider)
         where TContext : DbContext
     {
-        using IServiceScope scope = provider.CreateScope();
-        TContext context = scope.ServiceProvider.GetRequiredService<TContext>();
-        ColumnKeys keys = EncryptionOptions.KeysOf(context);
-        foreach (IReadOnlyProperty property in context.Model.AllProperties())
+        AsyncServiceScope scope = provider.CreateAsyncScope();
+        try
         {
-            _ = property.Encryption()?.KeysetIn(keys);
+            TContext context = scope.ServiceProvider.GetRequiredService<TContext>();
+            ColumnKeys keys = EncryptionOptions.KeysOf(context);
+            foreach (IReadOnlyProperty property in context.Model.AllProperties())
+            {
+                // This throws if the column's kind of keyset is missing.
+                _ = property.Encryption()?.KeysetIn(keys);
+            }
+        }
+        finally
+        {
+            // Dispose would throw if the context depends on a service that has only DisposeAsync. The thread pool runs
+            // this so that waiting for it cannot deadlock a UI thread.
+            Task.Run(() => scope.DisposeAsync().AsTask()).GetAwaiter().GetResult();
         }
     }
 

@@ -80,6 +80,19 @@ public class ColumnTests : HostTest
         Assert.False(File.Exists(PathOf("shop.db")));
     }
 
+    [Fact]
+    public async Task AContextMayUseAServiceThatIsDisposedOnlyAsynchronously()
+    {
+        var dependency = new AsyncDependency();
+        await Start(services =>
+        {
+            Add(services, "AddDbContext", "orders", "search");
+            services.AddScoped(_ => dependency);
+            services.ConfigureDbContext<Shop>((provider, _) => provider.GetRequiredService<AsyncDependency>());
+        });
+        Assert.True(dependency.IsDisposed);
+    }
+
     // So 'dotnet ef' needs no keys, and Data Protection can keep its key ring in the same context.
     [Fact]
     public void TheSchemaAndPlainTablesNeedNoKeyset()
@@ -124,6 +137,17 @@ public class ColumnTests : HostTest
         int Id, [property: Encrypted(Searchable = true)] string Email, [property: Encrypted] string Iban);
 
     private sealed record Country(int Id, string Code);
+
+    private sealed class AsyncDependency : IAsyncDisposable
+    {
+        public bool IsDisposed { get; private set; }
+
+        public async ValueTask DisposeAsync()
+        {
+            await Task.Yield();
+            IsDisposed = true;
+        }
+    }
 
     private sealed class Shop(DbContextOptions<Shop> options) : DbContext(options)
     {
