@@ -9,7 +9,8 @@ internal sealed class KeysetHealthCheck(KeysetReloader reloader) : IHealthCheck
     public static uint[] ListKeyIds(Keyset keyset, KeyStatus status) =>
         [.. keyset.Keys.Where(key => key.Status == status).Select(key => key.Id)];
 
-    // A server whose reload fails still works, so it is degraded. Restarting it as unhealthy would take it down for good.
+    // After a failed reload the server still works with its last good keyset, so it is only Degraded. An orchestrator
+    // would restart an Unhealthy server, which would then fail to load the keyset and stay down.
     public Task<HealthCheckResult> CheckHealthAsync(
         HealthCheckContext context, CancellationToken cancellationToken = default)
     {

@@ -16,7 +16,7 @@ internal sealed partial class KeysetReloader : BackgroundService
     private byte[] _loadedContent;
     private volatile string? _failure;
 
-    /// <summary>Waits for the load, because services are created synchronously and this one must never lack keys.</summary>
+    /// <summary>Blocks until the keyset has loaded, so that no other service ever sees it without keys.</summary>
     public KeysetReloader(KeysetStore store, ILogger<ReloadingKeyset> logger)
     {
         (_store, _logger) = (store, logger);
@@ -51,7 +51,7 @@ internal sealed partial class KeysetReloader : BackgroundService
             }
             catch (Exception error) when (!stoppingToken.IsCancellationRequested)
             {
-                // A lasting fault is logged once. Inner exceptions are left out, because they can come from a KMS client.
+                // A failure that repeats at every check is logged only the first time.
                 if (error.Message != _failure)
                 {
                     LogFailed(_store.Name, _store.Path, error.Message);
@@ -78,7 +78,7 @@ internal sealed partial class KeysetReloader : BackgroundService
         }
     }
 
-    // The work runs on another thread, so that the limit also holds for a function that blocks or ignores its token.
+    // Decryption runs on another thread, so that the timeout also holds if a KMS function blocks or ignores its token.
     private async Task<Keyset> UnwrapInTimeAsync(byte[] content, Keyset? predecessor, CancellationToken stoppingToken)
     {
         using var limit = CancellationTokenSource.CreateLinkedTokenSource(stoppingToken);

@@ -3,8 +3,8 @@ using AesX.Keysets;
 namespace AesX.Hosting;
 
 /// <summary>
-/// Creates and changes a keyset's file under its configured master key. This does the work of <c>aesx keyset</c> where that
-/// key is in Data Protection or a KMS, which the tool cannot reach. Getting this service does not load the keyset.
+/// Creates and changes a keyset's file under its configured master key. Use it in place of <c>aesx keyset</c> when the
+/// master key is in Data Protection or a KMS, which the tool cannot reach. Resolving this service does not load the keyset.
 /// </summary>
 public sealed class KeysetStore
 {
@@ -25,7 +25,7 @@ public sealed class KeysetStore
     internal KeysetOptions Options { get; }
 
     /// <summary>Makes the file, which only its owner can read. An existing file is never replaced.</summary>
-    /// <param name="keyset">A new keyset, or one that was read from under another master key.</param>
+    /// <param name="keyset">A new keyset, or an existing keyset that moves to this master key.</param>
     /// <param name="cancellationToken">It is passed on to the master key's functions.</param>
     /// <exception cref="IOException">The file exists, or cannot be written.</exception>
     /// <exception cref="InvalidDataException">The keyset is not of the kind that <c>AddKeyset</c> was given.</exception>
@@ -41,11 +41,11 @@ public sealed class KeysetStore
     /// <param name="change">One step of a rotation, such as <c>keyset => keyset.Promote(id)</c>.</param>
     /// <param name="cancellationToken">It is passed on to the master key's functions.</param>
     /// <exception cref="IOException">The file cannot be replaced, or someone else is changing it.</exception>
-    /// <exception cref="InvalidDataException">The result is of the other kind, or lacks the old primary key.</exception>
+    /// <exception cref="InvalidDataException">The result is of the wrong kind, or lacks a key that was enabled.</exception>
     public async Task ChangeAsync(Func<Keyset, Keyset> change, CancellationToken cancellationToken = default)
     {
         ArgumentNullException.ThrowIfNull(change);
-        string target = File.ResolveLinkTarget(Path, returnFinalTarget: true)?.FullName ?? Path;
+        string target = SharedFile.FollowLinks(Path);
         using IDisposable turn = SharedFile.LockForWriting(target);
         byte[] replaced = ReadContent();
         using Keyset before = await UnwrapAsync(replaced, predecessor: null, cancellationToken).ConfigureAwait(false);
@@ -55,7 +55,7 @@ public sealed class KeysetStore
 
     internal byte[] ReadContent() => SharedFile.Read(Path, MostBytesRead);
 
-    /// <summary>Opens a file's content, and refuses a keyset that cannot take the place of its predecessor.</summary>
+    /// <summary>Decrypts a file's content, and refuses a keyset that cannot safely replace the predecessor.</summary>
     internal async Task<Keyset> UnwrapAsync(byte[] content, Keyset? predecessor, CancellationToken cancellationToken)
     {
         Keyset keyset = await Keyset.ReadAsync(new MemoryStream(content), _masterKey.Unwrap, cancellationToken)
@@ -69,14 +69,22 @@ public sealed class KeysetStore
         return keyset;
     }
 
-    // No step of a rotation removes the key that seals. Without it, the newest data would no longer open.
-    private string? FindFault(Keyset keyset, Keyset? predecessor) =>
-        keyset.Kind != _kind ? $"The keyset is {keyset.Kind}, but AddKeyset asks for the kind {_kind}."
-        : predecessor is not null && !keyset.Keys.Any(key => key.Id == predecessor.PrimaryKeyId)
-            ? $"The keyset lacks key {predecessor.PrimaryKeyId}, which seals now. It is an older file, or another keyset."
-            : null;
+    private string? FindFault(Keyset keyset, Keyset? predecessor)
+    {
+        if (keyset.Kind != _kind)
+        {
+            return $"The keyset is {keyset.Kind}, but AddKeyset asks for the kind {_kind}.";
+        }
 
-    // The result is opened once, so that a pair of KMS functions that do not match cannot destroy the keys.
+        // Data can be under any enabled key, and no step of a rotation removes a key. Even a destroyed key keeps its id.
+        KeyInfo? dropped = predecessor?.Keys.FirstOrDefault(
+            old => old.Status == KeyStatus.Enabled && !keyset.Keys.Any(key => key.Id == old.Id));
+        return dropped is null ? null
+            : $"The new keyset lacks key {dropped.Id}, which is enabled, so data under that key would no longer open. "
+                + "It may be an older copy, or another keyset.";
+    }
+
+    // The result is decrypted again before it is stored. Otherwise KMS functions that do not match would destroy the keys.
     private async Task<byte[]> WrapAsync(Keyset keyset, Keyset? predecessor, CancellationToken cancellationToken)
     {
         using var written = new MemoryStream();

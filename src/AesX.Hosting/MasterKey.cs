@@ -7,7 +7,8 @@ using Microsoft.Extensions.DependencyInjection;
 namespace AesX.Hosting;
 
 /// <summary>
-/// Gives the three sources of a master key one shape. The messages of its exceptions hold no secret, so they can be logged.
+/// Encrypts and decrypts a keyset under a key file, Data Protection or the application's KMS functions. The exceptions
+/// that it throws hold no secret, so they can be logged.
 /// </summary>
 internal sealed record MasterKey(
     Func<ReadOnlyMemory<byte>, CancellationToken, Task<byte[]>> Wrap,
@@ -26,12 +27,18 @@ internal sealed record MasterKey(
     {
         string context = options.Context ?? "";
         byte[] associatedData = Encoding.UTF8.GetBytes(context);
-        return options.DataProtection ? InDataProtection(services, context)
-            : options.Unwrap is { } unwrap ? new(CallKms(options.Wrap, associatedData), CallKms(unwrap, associatedData))
-            : InFile(options.KeyFile!, contentRoot, associatedData);
+        if (options.DataProtection)
+        {
+            return InDataProtection(services, context);
+        }
+
+        return options.Unwrap is null
+            ? InFile(options.KeyFile!, contentRoot, associatedData)
+            : new(CallKms(nameof(Wrap), options.Wrap, associatedData),
+                CallKms(nameof(Unwrap), options.Unwrap, associatedData));
     }
 
-    // The file is read for each call. So the master key can change while the service runs, and does not stay in memory.
+    // Each call reads the key file again, so the master key can change while the service runs and does not stay in memory.
     private static MasterKey InFile(string path, string contentRoot, byte[] associatedData) => new(
         Wrap: (keyset, _) =>
         {
@@ -57,7 +64,7 @@ internal sealed record MasterKey(
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
-            // The error is left out because it quotes the path, and someone may have put the key itself in that setting.
+            // The original error is left out because it quotes the path, and someone may have put the key in that setting.
             throw new IOException($"The file that KeyFile names cannot be read ({error.GetType().Name}). "
                 + $"KeyFile takes a path, and a relative path starts at {contentRoot}.");
         }
@@ -99,14 +106,14 @@ internal sealed record MasterKey(
                 catch (CryptographicException error)
                 {
                     throw new CryptographicException(
-                        "Data Protection does not open it. The key ring, the application name and the Context must be "
-                        + $"those that it was written with. {error.Message}", error);
+                        "Data Protection cannot decrypt the keyset. The key ring, the application name and the Context "
+                        + $"must be the same as when the keyset was written. {error.Message}", error);
                 }
             });
     }
 
     private static Func<ReadOnlyMemory<byte>, CancellationToken, Task<byte[]>> CallKms(
-        MasterKeyFunction? function, byte[] associatedData) => async (data, cancellationToken) =>
+        string name, MasterKeyFunction? function, byte[] associatedData) => async (data, cancellationToken) =>
     {
         _ = function ?? throw new InvalidOperationException("Writing the keyset needs a Wrap function in its options.");
         try
@@ -115,8 +122,10 @@ internal sealed record MasterKey(
         }
         catch (Exception error) when (!cancellationToken.IsCancellationRequested)
         {
-            // Only the type is named, because the message of a KMS client may quote a request and its credentials.
-            throw new CryptographicException($"The master key's function threw {error.GetType().FullName}.", error);
+            // A KMS client's message may quote a request and its credentials. The error is not kept as an inner exception
+            // either, because a host that fails to start logs those too.
+            throw new CryptographicException($"The {name} function threw {error.GetType().FullName}. "
+                + "Its message is left out because it may hold a secret. To see it, catch and log it in that function.");
         }
     };
 }

@@ -7,8 +7,8 @@ namespace AesX.Hosting;
 /// keep this object for good. It is safe to share among threads. For streams, pass it to <see cref="KeysetStreams"/>.
 /// </summary>
 /// <remarks>
-/// A keyset that has been replaced is never disposed, because a call or a query may still be using it. The collector clears
-/// its keys once nothing does.
+/// A keyset that has been replaced is never disposed, because a call or a query may still be using it. Its keys are cleared
+/// when it is garbage-collected.
 /// </remarks>
 public sealed class ReloadingKeyset : IKeysetSource
 {
@@ -33,7 +33,7 @@ public sealed class ReloadingKeyset : IKeysetSource
     // This is not public, so that no service keeps one version of the keys by accident, or disposes it.
     internal Keyset Current { get => _current; set => _current = value; }
 
-    /// <summary>Room that is enough for a message, even if a reload brings a primary key of another type.</summary>
+    /// <summary>A buffer size that fits the message, even if a reload changes the primary key's type.</summary>
     /// <param name="plaintextLength">The length of the plaintext, in bytes.</param>
     /// <exception cref="ArgumentOutOfRangeException">The length is negative or too great.</exception>
     public static int GetMaxSealedLength(int plaintextLength)

@@ -3,7 +3,7 @@ namespace AesX.Hosting;
 /// <summary>Reads and replaces a file that other processes read and replace too.</summary>
 internal static class SharedFile
 {
-    /// <summary>Does not stand in the way of a writer, and has no buffer in which a key could stay.</summary>
+    /// <summary>Lets other programs replace the file meanwhile. The stream has no buffer, which could keep a key.</summary>
     public static FileStream OpenRead(string path) =>
         new(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0);
 
@@ -15,6 +15,28 @@ internal static class SharedFile
         return content[..file.ReadAtLeast(content, content.Length, throwOnEndOfStream: false)];
     }
 
+    /// <summary>Returns a full path with every symbolic link in it resolved.</summary>
+    /// <remarks>
+    /// <see cref="File.ResolveLinkTarget"/> finds the wrong file if a link's target starts with ".." and the link's folder is
+    /// itself a link, as a deployment's "current" folder often is. So the folder is resolved first.
+    /// </remarks>
+    public static string FollowLinks(string path, int linksLeft = 40)
+    {
+        if (Path.GetDirectoryName(path) is not { } folder)
+        {
+            return path;
+        }
+
+        folder = FollowLinks(folder, linksLeft);
+        path = Path.Join(folder, Path.GetFileName(path));
+        return new FileInfo(path).LinkTarget switch
+        {
+            null => path,
+            _ when linksLeft == 0 => throw new IOException($"The symbolic links at {path} form a loop."),
+            string target => FollowLinks(Path.GetFullPath(target, folder), linksLeft - 1),
+        };
+    }
+
     /// <summary>Throws if another writer has the lock. The system releases the lock if its process dies.</summary>
     public static IDisposable LockForWriting(string path) =>
         File.OpenHandle($"{path}.lock", FileMode.OpenOrCreate, FileAccess.Write, FileShare.None);
@@ -22,7 +44,7 @@ internal static class SharedFile
     /// <summary>Writes the file whole or not at all. A new file is private, and a replaced one keeps its mode.</summary>
     /// <param name="path">The file, which is not a symbolic link.</param>
     /// <param name="content">What the file will hold.</param>
-    /// <param name="replaced">What the file must still hold, or null if it must not exist.</param>
+    /// <param name="replaced">The content that the file must still have, or null if the file must not exist.</param>
     public static void Write(string path, byte[] content, byte[]? replaced)
     {
         string partial = $"{path}.{Guid.NewGuid():N}.partial";

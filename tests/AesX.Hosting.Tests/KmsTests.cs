@@ -50,6 +50,16 @@ public class KmsTests : HostTest
         Assert.DoesNotContain("hunter2", Log.Text + health.Description + health.Exception);
     }
 
+    // The host logs the whole exception that stops it, with every inner exception.
+    [Fact]
+    public async Task AnOutageAtStartUpDoesNotLogItsMessage()
+    {
+        _kms.Trouble = () => throw new HttpRequestException("403 for token=hunter2");
+        Exception error = await Assert.ThrowsAsync<InvalidOperationException>(() => Start(_kms.AddKeyset));
+        Assert.Contains("Unwrap function threw System.Net.Http.HttpRequestException", error.Message);
+        Assert.DoesNotContain("hunter2", error + Log.Text);
+    }
+
     [Fact]
     public async Task TheClientsOwnTimeoutDoesNotEndReloading()
     {

@@ -116,6 +116,35 @@ public class ReloadTests : HostTest
         await UntilLoaded(host, next);
     }
 
+    // Data can be under an enabled key that is not this server's primary key: another server may have promoted the key
+    // already, or the key was imported.
+    [Theory]
+    [InlineData("added")]
+    [InlineData("imported")]
+    public async Task AnOlderFileThatLacksAnEnabledKeyIsRefused(string origin)
+    {
+        Keyset newer = origin == "added" ? First.AddKey(out uint id) : First.ImportKey(new byte[32], KeyType.Gcm, out id);
+        byte[] message = newer.Promote(id).Seal("stored"u8);
+        Save(newer);
+        IHost host = await Start();
+
+        Save(First);
+        await UntilDegraded(host, $"lacks key {id}");
+        Assert.Equal("stored"u8, KeysetOf(host).Open(message));
+    }
+
+    // Tink's tools can delete a key from a keyset.
+    [Fact]
+    public async Task AFileMayLackADisabledKey()
+    {
+        Save(First.AddKey(out uint id).Disable(id));
+        IHost host = await Start();
+
+        Save(First);
+        await Until(() => KeysetOf(host).Keys.Count == 1);
+        Assert.Equal(HealthStatus.Healthy, (await HealthOf(host)).Status);
+    }
+
     [Fact]
     public async Task ANewMasterKeyMayArriveAfterItsKeyset()
     {

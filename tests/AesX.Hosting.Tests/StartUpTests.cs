@@ -40,6 +40,16 @@ public class StartUpTests : HostTest
         Assert.Contains(cause, await FailToStart());
     }
 
+    // A host has no setting for a keyset with no master key, so the message must say how to give it one.
+    [Fact]
+    public async Task AnUnprotectedKeysetStopsTheHost()
+    {
+        using var plain = new MemoryStream();
+        First.WriteUnprotected(plain);
+        Replace("orders.keyset", plain.ToArray());
+        Assert.Contains("aesx keyset rewrap", await FailToStart());
+    }
+
     [Fact]
     public async Task AMisspeltSectionIsNamed() =>
         Assert.Contains("no Keysets:order:Path", await FailToStart(services => services.AddKeyset("order")));

@@ -78,6 +78,17 @@ public class StoreTests : HostTest
     }
 
     [Fact]
+    public async Task AChangeCannotDropAnEnabledKey()
+    {
+        Save(First.AddKey(out uint id));
+        KeysetStore store = StoreOf(Build());
+
+        Exception error = await Assert.ThrowsAsync<InvalidDataException>(() => store.ChangeAsync(_ => First, Token));
+        Assert.Contains($"lacks key {id}", error.Message);
+        Assert.Equal(2, KeysetOf(Build()).Keys.Count);
+    }
+
+    [Fact]
     public async Task TwoChangesAtOnceLoseNoKey()
     {
         var kms = new FakeKms(MasterKey);
@@ -113,6 +124,25 @@ public class StoreTests : HostTest
         Assert.Equal("real", new FileInfo(OrdersPath).LinkTarget);
         Assert.Equal(Private | UnixFileMode.GroupRead, File.GetUnixFileMode(PathOf("real")));
         Assert.Equal(2, KeysetOf(Build()).Keys.Count);
+    }
+
+    [Fact]
+    public async Task AChangeFollowsARelativeLinkInALinkedFolderAndRefusesALoop()
+    {
+        Prerequisite.Linux();
+        Directory.CreateDirectory(PathOf("releases/5"));
+        Directory.CreateSymbolicLink(PathOf("current"), "releases/5/");
+        File.CreateSymbolicLink(PathOf("releases/5/orders.keyset"), "../../orders.keyset");
+        File.CreateSymbolicLink(PathOf("loop"), "loop");
+
+        Settings["Keysets:orders:Path"] = "current/orders.keyset";
+        await StoreOf(Build()).ChangeAsync(Rotated, Token);
+        Settings["Keysets:orders:Path"] = "orders.keyset";
+        Assert.Equal(2, KeysetOf(Build()).Keys.Count);
+
+        Settings["Keysets:orders:Path"] = "loop";
+        Exception error = await Assert.ThrowsAsync<IOException>(() => StoreOf(Build()).ChangeAsync(Rotated, Token));
+        Assert.Contains("form a loop", error.Message);
     }
 
     private Action<IServiceCollection> UseKms(FakeKms kms)

@@ -87,7 +87,9 @@ internal sealed partial class StoredFile : IDisposable
     {
         using PlainKeyset? plain = TryParsePlain();
         return plain is not null
-            ? throw new InvalidDataException("The keyset is not under a master key. Read it as an unprotected one.")
+            ? throw new InvalidDataException(
+                "The keyset is not under a master key, so its file holds the keys in the clear. Read it as an unprotected "
+                + "keyset, or encrypt it with 'aesx keyset rewrap FILE --unprotected --new-key-file KEY'.")
             : (TryParseWrapped() ?? throw NotAKeyset()).EncryptedKeyset.Memory;
     }
 
