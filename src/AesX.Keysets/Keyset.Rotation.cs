@@ -89,7 +89,8 @@ public sealed partial class Keyset
     {
         if (key.Status != StoredStatus.Enabled)
         {
-            throw new InvalidOperationException($"Key {keyId} is disabled. Enable it, and let every reader load that, first.");
+            throw new InvalidOperationException(
+                $"Key {keyId} is disabled. Enable it, wait until every server has loaded the keyset, and then promote it.");
         }
 
         keyset.PrimaryKeyId = keyId;
@@ -101,7 +102,7 @@ public sealed partial class Keyset
     /// <exception cref="InvalidOperationException">It is the primary key, or has been destroyed.</exception>
     public Keyset Disable(uint keyId) => keyId != PrimaryKeyId
         ? Change(keyId, (_, key) => key.Status = StoredStatus.Disabled)
-        : throw new InvalidOperationException($"Key {keyId} is the primary key. Promote another one first.");
+        : throw new InvalidOperationException($"Key {keyId} is the primary key. Promote another key first.");
 
     /// <summary>Returns a keyset in which this key opens its messages again.</summary>
     /// <param name="keyId">A key that has not been destroyed.</param>
@@ -111,8 +112,8 @@ public sealed partial class Keyset
     public Keyset Enable(uint keyId) => Change(keyId, (_, key) => key.Status = StoredStatus.Enabled);
 
     /// <summary>
-    /// Returns a keyset without this key's material, so that nothing opens its messages again. The id stays, for errors to
-    /// name. This keyset and older copies of the file still hold the key.
+    /// Returns a keyset without this key's material, so that nothing opens its messages again. The id stays, so that errors
+    /// can name it. The keyset that you call this on, and older copies of the file, still hold the key.
     /// </summary>
     /// <param name="keyId">A disabled key.</param>
     /// <exception cref="ArgumentException">There is no such key.</exception>
@@ -122,7 +123,7 @@ public sealed partial class Keyset
         if (key.Status != StoredStatus.Disabled)
         {
             throw new InvalidOperationException(
-                $"Key {keyId} is enabled. Disable it first, and destroy it only once nothing has missed it.");
+                $"Key {keyId} is enabled. Disable it first, and destroy it only when you are sure that no data needs it.");
         }
 
         // Tink for Go refuses a key with no key data, and one that has a type but no material. So the data stays, but empty.
@@ -130,7 +131,7 @@ public sealed partial class Keyset
         (key.Status, key.KeyData) = (StoredStatus.Destroyed, new() { KeyMaterialType = MaterialType.Symmetric });
     });
 
-    /// <summary>Returns the new key's id. That is from 1 and below 2^31, to suit a program that keeps ids as signed.</summary>
+    /// <summary>Returns the new key's id, which is from 1 to 2^31 - 1 so that it also fits a signed integer.</summary>
     private static uint Append(PlainKeyset keyset, KeyData data, PrefixType prefix)
     {
         uint id;

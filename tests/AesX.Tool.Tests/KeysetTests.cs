@@ -59,7 +59,7 @@ public class KeysetTests : ToolTest
         Aesx($"keyset promote set 7 {WithKey}").AssertFails(2, "has no key 7");
         Aesx($"keyset enable set 4294967296 {WithKey}").AssertFails(2, "whole number");
         Aesx("keyset add set").AssertFails(2, "Give either --key-file");
-        Aesx($"keyset rewrap set {WithKey}").AssertFails(2, "needs --new-key-file");
+        Aesx($"keyset rewrap set {WithKey}").AssertFails(2, "needs --new-key-file, --new-context or --no-context");
         Aesx($"keyset add - {WithKey}").AssertFails(2, "standard input");
         Aesx($"keyset add key {WithKey}").AssertFails(4, "not a keyset");
         Aesx($"keyset add missing {WithKey}").AssertFails(1, "No such file");

@@ -17,8 +17,9 @@ internal static class KeysetCommand
     private static readonly Argument<string> Id = new("ID") { Description = "A key's id, as 'aesx keyset list' shows it." };
 
     private static readonly Option<bool>
-        Deterministic = CommonOptions.Flag("--deterministic", "Equal values seal alike, so that they can be searched for."),
-        Binary = CommonOptions.Flag("--binary", "Store it in Tink's binary form, not as JSON."),
+        Deterministic = CommonOptions.Flag(
+            "--deterministic", "Equal values give equal messages, so you can search for them."),
+        Binary = CommonOptions.Flag("--binary", "Store the keyset in Tink's binary form, not as JSON."),
         NoContext = CommonOptions.Flag("--no-context", "Stop binding the keyset to a context.");
 
     private static readonly Option<string> NewContext =
@@ -27,21 +28,23 @@ internal static class KeysetCommand
     private static readonly NameOption From = new("--from", NameKind.File, "The key to import, in any form of key file.");
 
     private static readonly ChoiceOption
-        FirstType = TypeOption("The key's cipher. Older Tinks refuse a keyset that has an xaes-gcm key.", "xaes-gcm"),
-        AddedType = TypeOption("The new key's cipher.", "as the primary key"),
+        FirstType = TypeOption("The key's cipher. Older versions of Tink cannot read xaes-gcm.", "xaes-gcm"),
+        AddedType = TypeOption("The new key's cipher.", "the primary key's cipher"),
         ImportedType = TypeOption("The cipher that the key was used with.", "aes-gcm, or aes-siv for a key of 64 bytes");
 
     public static void AddSubcommands(Command keyset)
     {
         Add("create", "Make a keyset with one key. An existing file is never replaced.", Create,
             FirstType, Deterministic, Binary);
-        Add("add", "Add a key, and print its id. It seals nothing until it is promoted.", AddKey, AddedType);
-        Add("import", "Add an existing key, so that what it has sealed opens, and print its id.", Import, From, ImportedType);
-        Add("promote", "Make a key the one that seals, once every reader has it.",
+        Add("add", "Add a key, and print its id. The key encrypts nothing until you promote it.", AddKey, AddedType);
+        Add("import", "Add a key that you already have, and print its id. The keyset can then decrypt that key's messages.",
+            Import, From, ImportedType);
+        Add("promote", "Encrypt new messages under this key. First wait until every server has loaded it.",
             Step((keys, id) => keys.Promote(id))).Add(Id);
-        Add("disable", "Stop a key from opening messages. It is kept.", Step((keys, id) => keys.Disable(id))).Add(Id);
-        Add("enable", "Let a disabled key open messages again.", Step((keys, id) => keys.Enable(id))).Add(Id);
-        Add("destroy", "Erase a disabled key for good. Nothing opens its messages again.",
+        Add("disable", "Stop a key from decrypting messages. The key is kept, and 'enable' undoes this.",
+            Step((keys, id) => keys.Disable(id))).Add(Id);
+        Add("enable", "Let a disabled key decrypt messages again.", Step((keys, id) => keys.Enable(id))).Add(Id);
+        Add("destroy", "Erase a disabled key. Its messages can never be decrypted again.",
             Step((keys, id) => keys.Destroy(id))).Add(Id);
         Add("rewrap", "Put the keyset under a new master key or context. Its messages stay as they are.", Rewrap,
             SecretFlags.New.KeyFile, NewContext, NoContext);
@@ -58,7 +61,7 @@ internal static class KeysetCommand
         }
     }
 
-    // The values are numbers, so that listing the options does not load AesX.Keysets.
+    // The choices are numbers and not KeyType values, so that listing the options does not load AesX.Keysets.
     private static ChoiceOption TypeOption(string description, string defaultName) => new(
         "--type", description, defaultName, new("xaes-gcm", (int)KeyType.XaesGcm), new("aes-gcm", (int)KeyType.Gcm),
         new("aes-gcm-siv", (int)KeyType.GcmSiv), new("aes-siv", (int)KeyType.Siv));
@@ -128,7 +131,7 @@ internal static class KeysetCommand
         using var file = new KeysetFile(parsed);
         return file.Edit(keyset => keyset.Keys.Any(key => key.Id == id)
             ? change(keyset, id)
-            : throw ToolException.Usage($"The keyset has no key {id}. 'aesx keyset list' shows those that it has."));
+            : throw ToolException.Usage($"The keyset has no key {id}. 'aesx keyset list' shows its keys."));
     };
 
     private static ExitCode Rewrap(ParseResult parsed)
@@ -137,7 +140,8 @@ internal static class KeysetCommand
         bool hasNewKey = parsed.Has(SecretFlags.New.KeyFile);
         if (!hasNewKey && (newContext is null || parsed.Has(KeysetFile.Unprotected)))
         {
-            throw ToolException.Usage($"rewrap needs {SecretFlags.New.KeyFile.Name}.");
+            throw ToolException.Usage($"rewrap needs {SecretFlags.New.KeyFile.Name}"
+                + (parsed.Has(KeysetFile.Unprotected) ? "." : $", {NewContext.Name} or {NoContext.Name}."));
         }
 
         using var file = new KeysetFile(parsed);
@@ -146,7 +150,8 @@ internal static class KeysetCommand
     }
 
     /// <summary>
-    /// Null if the context stays as it is. An empty text, or the next option, is most often an unset variable.
+    /// Returns null if the context stays as it is. An empty text, or one that looks like an option, is refused because it
+    /// usually comes from a shell variable that is not set.
     /// </summary>
     private static byte[]? ReadNewContext(ParseResult parsed)
     {

@@ -30,7 +30,7 @@ internal sealed class KeysetFile : IDisposable
 
         if (!parsed.Has(MasterKey) && !parsed.Has(SecretFlags.New.KeyFile))
         {
-            parsed.Forbid("needs a master key. Nothing binds an unprotected keyset", SecretFlags.Context);
+            parsed.Forbid("needs a master key, so it cannot go with --unprotected", SecretFlags.Context);
         }
 
         Secrets = new SecretOptions(parsed, SecretFlags.Current, _selection.Inputs);
@@ -38,7 +38,8 @@ internal sealed class KeysetFile : IDisposable
         _masterKey = parsed.Has(MasterKey) ? ReadMasterKey(SecretFlags.Current) : null;
     }
 
-    public static Argument<string> Name { get; } = new("FILE") { Description = "The keyset." };
+    public static Argument<string> Name { get; } =
+        new("FILE") { Description = "The keyset. Give its master key with --key-file." };
 
     public static NameOption MasterKey => SecretFlags.Current.KeyFile;
 
@@ -76,7 +77,7 @@ internal sealed class KeysetFile : IDisposable
         return FileResult.Done;
     });
 
-    /// <summary>Replaces the file, in the same form, by what the change returns.</summary>
+    /// <summary>Replaces the file by the keyset that the change returns. JSON stays JSON, and binary stays binary.</summary>
     public ExitCode Edit(Func<Keyset, Keyset> change, GcmCipher? newMasterKey = null, byte[]? newContext = null)
     {
         if (_path == Input.Standard)
@@ -94,7 +95,7 @@ internal sealed class KeysetFile : IDisposable
 
             using Keyset before = Read(input), after = Apply(change, before);
 
-            // It gets a new time, since that is how a server or a backup notices it.
+            // The file gets a new modification time, so that backups and file watchers notice the change.
             using Output output = Output.Replace(path, input, keepsTimes: false);
             Write(after, output, newMasterKey ?? _masterKey, newContext ?? _context, before.Format);
             return new FileResult(output.Finish());
@@ -123,6 +124,7 @@ internal sealed class KeysetFile : IDisposable
         }
         else if (keyset.TryOpenInto(masterKey.Seal([]), [], out _, out _))
         {
+            // The keyset opened a message that the master key sealed, so one of its keys is the master key.
             throw ToolException.Usage(
                 "The master key would also be an imported key, so the keyset could open its own file and give away every " +
                 "key. Use another master key.");
