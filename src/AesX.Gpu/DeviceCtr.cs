@@ -15,7 +15,7 @@ public sealed class DeviceCtr : IDisposable
 {
     private readonly Accelerator _accelerator;
     private readonly KernelSet _kernels;
-    private readonly Lifetime _lifetime;
+    private readonly DeferredDisposal _disposal;
 
     /// <summary>Prepares to run on an accelerator, which stays the caller's and must outlive this object.</summary>
     /// <exception cref="GpuException">The device cannot be used.</exception>
@@ -25,7 +25,7 @@ public sealed class DeviceCtr : IDisposable
         ObjectDisposedException.ThrowIf(accelerator.IsDisposed, accelerator);
         _accelerator = accelerator;
         _kernels = new KernelSet(accelerator, Table.CreateEntries());
-        _lifetime = new Lifetime(this, _kernels.Dispose);
+        _disposal = new DeferredDisposal(this, _kernels.Dispose);
     }
 
     /// <summary>
@@ -54,7 +54,7 @@ public sealed class DeviceCtr : IDisposable
         ArgumentNullException.ThrowIfNull(cipher);
         Require.OneBlock(initialCounter, cipher.BlockSizeInBytes);
         ArgumentOutOfRangeException.ThrowIfNegative(offset);
-        using Lifetime.Use use = _lifetime.Enter();
+        using DeferredDisposal.Use use = _disposal.Enter();
         stream ??= _accelerator.DefaultStream;
         RequireOwn(stream, nameof(stream));
         using ExpandedKey<BlockKey>.Lease key = cipher.AcquireKey();
@@ -74,7 +74,7 @@ public sealed class DeviceCtr : IDisposable
     /// <summary>
     /// Waits for the accelerator, and overwrites the keys that the driver keeps as the kernels' last arguments.
     /// </summary>
-    public void Dispose() => _lifetime.Dispose();
+    public void Dispose() => _disposal.Dispose();
 
     private void RequireRoom(ArrayView<byte> source, ArrayView<byte> destination)
     {

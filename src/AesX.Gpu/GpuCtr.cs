@@ -7,11 +7,14 @@ using AesX.Pipelines;
 namespace AesX.Gpu;
 
 /// <summary>
-/// CTR on host memory and streams, by way of a GPU. Data of any size passes through a few buffers, with uploads,
-/// kernels and downloads overlapping. It is safe to share among threads.
+/// Runs CTR on a GPU, for data in host memory or in streams. Data of any size passes through a few buffers, so that
+/// uploads, kernels and downloads overlap. It is safe to share among threads.
 /// </summary>
 /// <remarks>
-/// <para>CTR does not detect tampering, and the kernels look up tables by secret values. A driver may keep copies of a key until the process ends.</para>
+/// <para>
+/// CTR does not detect tampering, and the kernels are not constant-time. A driver may keep copies of a key until the
+/// process ends.
+/// </para>
 /// <para>
 /// A <see cref="GpuException"/> comes before any data is touched. If the device fails later than that, the
 /// CPU finishes the call, and <see cref="Failure"/> says why.
@@ -23,21 +26,24 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     private const int DefaultBufferSize = 8 * 1024 * 1024;
 
     private readonly Dispatcher _dispatcher;
-    private readonly Lifetime _lifetime;
+    private readonly DeferredDisposal _disposal;
 
-    /// <summary>Opens a device, except that <see cref="GpuMode.Auto"/> waits until it wants one. Keep the object: opening is slow.</summary>
+    /// <summary>
+    /// Opens a device. That is slow, so keep the object. <see cref="GpuMode.Auto"/> opens it only when an input needs it.
+    /// </summary>
     /// <param name="mode">Where the work is done.</param>
     /// <param name="bufferSize">
-    /// The bytes in one transfer, from 4 KiB to 1 GiB; null is 8 MiB. The device holds four such buffers, and the host up to eight for each stream, or sixteen in hybrid.
+    /// The bytes in one transfer, from 4 KiB to 1 GiB; null is 8 MiB. The device holds four such buffers. The host
+    /// holds up to eight for each stream, or sixteen in the hybrid mode.
     /// </param>
     /// <param name="device">The device, or null for the best.</param>
     /// <exception cref="GpuException">No device is usable, or it has too little memory. <see cref="GpuMode.Auto"/> never throws this.</exception>
     public GpuCtr(GpuMode mode = GpuMode.Gpu, int? bufferSize = null, GpuDevice? device = null)
-        : this(mode, bufferSize ?? DefaultBufferSize, device, new AutoChoice())
+        : this(mode, bufferSize ?? DefaultBufferSize, device, Dispatcher.AutoThreshold)
     {
     }
 
-    internal GpuCtr(GpuMode mode, int bufferSize, GpuDevice? device, AutoChoice choice)
+    internal GpuCtr(GpuMode mode, int bufferSize, GpuDevice? device, long autoThreshold)
     {
         if (mode is < GpuMode.Gpu or > GpuMode.Auto)
         {
@@ -46,8 +52,8 @@ public sealed class GpuCtr : CtrEngine, IDisposable
 
         ArgumentOutOfRangeException.ThrowIfLessThan(bufferSize, MinBufferSize);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(bufferSize, MaxBufferSize);
-        _dispatcher = new Dispatcher(mode, bufferSize, device, choice);
-        _lifetime = new Lifetime(this, _dispatcher.Dispose);
+        _dispatcher = new Dispatcher(mode, bufferSize, device, autoThreshold);
+        _disposal = new DeferredDisposal(this, _dispatcher.Dispose);
     }
 
     /// <summary>The smallest <see cref="BufferSize"/>.</summary>
@@ -63,10 +69,10 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     public int BufferSize => _dispatcher.BufferSize;
 
     /// <summary>The device, or null if <see cref="GpuMode.Auto"/> has opened none.</summary>
-    public GpuDevice? Device => _dispatcher.Gpu?.Device;
+    public GpuDevice? Device => _dispatcher.Lanes?.Device;
 
     /// <summary>How many bytes the device has done so far.</summary>
-    public long BytesOnDevice => _dispatcher.Gpu?.BytesDone ?? 0;
+    public long BytesOnDevice => _dispatcher.Lanes?.BytesDone ?? 0;
 
     /// <summary>
     /// Why the device is out of use, or null. Once it is set, <see cref="GpuMode.Auto"/> stays on the CPU, and in
@@ -83,7 +89,7 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     {
         ArgumentOutOfRangeException.ThrowIfNegative(length);
         ArgumentOutOfRangeException.ThrowIfGreaterThan(length, HostBuffer.MaxLength);
-        using Lifetime.Use use = _lifetime.Enter();
+        using DeferredDisposal.Use use = _disposal.Enter();
         return _dispatcher.Memory.Allocate(length);
     }
 
@@ -94,7 +100,7 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     /// <param name="cipher">The key.</param>
     /// <param name="initialCounter">One block. All of it counts, big-endian, and wraps to zero.</param>
     /// <param name="source">The input, of any length.</param>
-    /// <param name="destination">The source itself, or apart from it.</param>
+    /// <param name="destination">The same memory as the source, or memory that does not overlap it.</param>
     /// <param name="offset">The byte position of <paramref name="source"/> in the key stream.</param>
     /// <param name="threads">The most threads for the CPU's share, or 0 for all cores.</param>
     /// <exception cref="ArgumentException">A length is wrong, a number is negative, or buffers overlap.</exception>
@@ -103,7 +109,7 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     {
         ArgumentNullException.ThrowIfNull(cipher);
         destination = Require.Ctr(cipher.BlockSizeInBytes, initialCounter, source, destination, offset, threads);
-        using Lifetime.Use use = _lifetime.Enter();
+        using DeferredDisposal.Use use = _disposal.Enter();
         _dispatcher.Transform(cipher, initialCounter, (ulong)offset, source, destination, threads);
     }
 
@@ -117,7 +123,7 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     /// <param name="destination">Receives the output, and is flushed.</param>
     /// <param name="offset">The byte position in the key stream at which to start.</param>
     /// <param name="threads">The most threads for the CPU's share, or 0 for all cores.</param>
-    /// <param name="progress">Told in order how many bytes are done.</param>
+    /// <param name="progress">Receives the number of bytes that are done, in rising order.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
     /// <exception cref="GpuException">The device has failed, or cannot run this cipher.</exception>
     public void Transform(
@@ -132,16 +138,16 @@ public sealed class GpuCtr : CtrEngine, IDisposable
         long offset = 0, int threads = 0, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
         RunAsync(cipher, initialCounter, offset, Transfer.Create(source, destination, threads, progress, Io.Async(cancellationToken))).AsTask();
 
-    /// <summary>Clears the buffers on both sides and closes the device. Calls that are already running finish first; later ones throw.</summary>
-    public void Dispose() => _lifetime.Dispose();
+    /// <summary>
+    /// Clears the buffers on the host and on the device, and closes the device. Calls that are already running finish
+    /// first. Later calls throw.
+    /// </summary>
+    public void Dispose() => _disposal.Dispose();
 
     internal override async ValueTask PrepareAsync(int blockSize, int keySize, Transfer transfer)
     {
-        using Lifetime.Use use = _lifetime.Enter();
-        if (Mode != GpuMode.Auto)
-        {
-            await StreamJob.PrepareAsync(_dispatcher, CipherShape.Of(blockSize, keySize), transfer).ConfigureAwait(false);
-        }
+        using DeferredDisposal.Use use = _disposal.Enter();
+        await StreamJob.PrepareAsync(_dispatcher, CipherShape.Of(blockSize, keySize), transfer).ConfigureAwait(false);
     }
 
     internal override ValueTask RunAsync(BlockCipher cipher, ReadOnlySpan<byte> initialCounter, long offset, Transfer transfer)
@@ -149,10 +155,10 @@ public sealed class GpuCtr : CtrEngine, IDisposable
         ArgumentNullException.ThrowIfNull(cipher);
         Require.OneBlock(initialCounter, cipher.BlockSizeInBytes);
         ArgumentOutOfRangeException.ThrowIfNegative(offset);
-        return RunAsync(new StreamJob(_dispatcher, cipher, initialCounter.ToArray(), (ulong)offset, transfer), _lifetime.Enter());
+        return RunAsync(new StreamJob(_dispatcher, cipher, initialCounter.ToArray(), (ulong)offset, transfer), _disposal.Enter());
     }
 
-    private static async ValueTask RunAsync(StreamJob job, Lifetime.Use use)
+    private static async ValueTask RunAsync(StreamJob job, DeferredDisposal.Use use)
     {
         using (use)
         {

@@ -10,8 +10,8 @@ public enum GpuMode
     Hybrid,
 
     /// <summary>
-    /// On the CPU, until one kind of call has kept it busy for two seconds. Then the two take turns, and
-    /// the faster of them keeps that kind of call. It needs no device, and with AES instructions may never use one.
+    /// On a GPU if the processor has no AES instructions and the input is known to have at least 256 MiB. Otherwise, or
+    /// if there is no usable GPU, on the CPU.
     /// </summary>
     Auto,
 }

@@ -75,7 +75,7 @@ public class FailureTests
 
     [Theory]
     [InlineData(0, Fault.None)]
-    [InlineData(OpenGpu.LaneCount, Fault.DownloadThrowsHalfway)]
+    [InlineData(LanePool.LaneCount, Fault.DownloadThrowsHalfway)]
     public void AutoCarriesOnWithoutItsDevice(int buffersThatFit, Fault fault)
     {
         using GpuCtr gpu = Devices.CreateGpuCtr(new WatchedDevice { BuffersThatFit = buffersThatFit, Fault = fault }.Device, GpuMode.Auto);
@@ -85,6 +85,23 @@ public class FailureTests
             byte[] data = [.. Input];
             gpu.Transform(key.Cipher, key.Counter, data, data);
             TestData.AssertSame(key.Expected(Input), data);
+            Assert.NotNull(gpu.Failure);
+        }
+    }
+
+    [Theory]
+    [InlineData(0, Fault.None)]
+    [InlineData(LanePool.LaneCount, Fault.DownloadThrowsHalfway)]
+    public void AutoFinishesAStreamWithoutItsDevice(int buffersThatFit, Fault fault)
+    {
+        var watched = new WatchedDevice { BuffersThatFit = buffersThatFit, Fault = fault };
+        using GpuCtr gpu = Devices.CreateGpuCtr(watched.Device, GpuMode.Auto);
+        using var key = new TestCipher();
+        for (int call = 0; call < 2; call++)
+        {
+            var output = new MemoryStream();
+            gpu.Transform(key.Cipher, key.Counter, new MemoryStream(Input), output, cancellationToken: Cancellation);
+            TestData.AssertSame(key.Expected(Input), output.ToArray());
             Assert.NotNull(gpu.Failure);
         }
     }
@@ -152,7 +169,7 @@ public class FailureTests
         gpu.Dispose();
 
         Assert.False(MemoryMarshal.CreateSpan(ref staging, Devices.BufferSize).ContainsAnyExcept((byte)0));
-        Assert.Equal(Enumerable.Repeat(true, OpenGpu.LaneCount), watched.WasClearWhenFreed);
+        Assert.Equal(Enumerable.Repeat(true, LanePool.LaneCount), watched.WasClearWhenFreed);
         TestData.AssertSame(key.Expected(Input), result.Span);
         own.Dispose();
         Assert.False(result.Span.ContainsAnyExcept((byte)0));
@@ -183,6 +200,6 @@ public class FailureTests
         TestData.AssertSame(expected, data);
         Assert.Equal(Length, gpu.BytesOnDevice);
         Assert.IsType<ThreadInterruptedException>(afterwards);
-        Assert.Equal(Enumerable.Repeat(true, OpenGpu.LaneCount), watched.WasClearWhenFreed);
+        Assert.Equal(Enumerable.Repeat(true, LanePool.LaneCount), watched.WasClearWhenFreed);
     }
 }

@@ -38,7 +38,7 @@ public class GpuCtrTests
         });
 
         Assert.Null(gpu.Failure);
-        Assert.InRange(gpu.BytesOnDevice, mode switch { GpuMode.Gpu => total, GpuMode.Auto => 1, _ => 0 }, total);
+        Assert.InRange(gpu.BytesOnDevice, mode == GpuMode.Hybrid ? 0 : total, total);
     }
 
     [Theory]
@@ -72,8 +72,9 @@ public class GpuCtrTests
             }
         }
 
+        // These sources do not tell their lengths, so Auto keeps them on the CPU.
         Assert.Null(gpu.Failure);
-        Assert.NotEqual(0, gpu.BytesOnDevice);
+        Assert.Equal(mode != GpuMode.Auto, gpu.BytesOnDevice > 0);
     }
 
     [Theory]
@@ -92,17 +93,6 @@ public class GpuCtrTests
         }
 
         Assert.InRange(gpu.BytesOnDevice, 1, input.Length - 1);
-    }
-
-    [Fact]
-    public void HybridSharesAStream()
-    {
-        using GpuCtr gpu = Devices.CreateGpuCtr(Devices.Get(Devices.EmulatorName), GpuMode.Hybrid);
-        using var key = new TestCipher();
-
-        gpu.Transform(key.Cipher, key.Counter, new MemoryStream(new byte[40 * Buffer]), Stream.Null, cancellationToken: Cancellation);
-
-        Assert.InRange(gpu.BytesOnDevice, 2 * Buffer, 38 * Buffer);
     }
 
     [Theory]
@@ -128,17 +118,17 @@ public class GpuCtrTests
     [Fact]
     public void LanesOverlap()
     {
-        using var everyLane = new Barrier(Host.OpenGpu.LaneCount);
+        using var everyLane = new Barrier(Host.LanePool.LaneCount);
         var watched = new WatchedDevice { BeforeUpload = () => Assert.True(everyLane.SignalAndWait(Child.Patience)) };
         using GpuCtr gpu = Devices.CreateGpuCtr(watched.Device);
         using var key = new TestCipher();
-        byte[] data = new byte[2 * Host.OpenGpu.LaneCount * Buffer];
+        byte[] data = new byte[2 * Host.LanePool.LaneCount * Buffer];
 
         gpu.Transform(key.Cipher, key.Counter, data, data);
-        gpu.Transform(key.Cipher, key.Counter, new MemoryStream(data, 0, Host.OpenGpu.LaneCount * Buffer), Stream.Null, cancellationToken: Cancellation);
+        gpu.Transform(key.Cipher, key.Counter, new MemoryStream(data, 0, Host.LanePool.LaneCount * Buffer), Stream.Null, cancellationToken: Cancellation);
 
         Assert.Null(gpu.Failure);
-        Assert.Equal(3 * Host.OpenGpu.LaneCount, watched.Uploads.Count);
+        Assert.Equal(3 * Host.LanePool.LaneCount, watched.Uploads.Count);
     }
 
     [Fact]

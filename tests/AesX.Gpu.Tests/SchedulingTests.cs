@@ -1,77 +1,53 @@
 using AesX.Gpu.Host;
-using AesX.Gpu.Kernels;
 
 namespace AesX.Gpu.Tests;
 
-/// <summary>The decisions of the auto and hybrid modes, on made-up timings.</summary>
+/// <summary>Which side gets the work in the auto and hybrid modes.</summary>
 public class SchedulingTests
 {
-    private const int MiB = 1 << 20;
+    private const int MiB = 1 << 20, Buffer = Devices.BufferSize;
 
-    private static readonly Workload Work = new(new CipherShape(16, 10), Threads: 0, Origin.PageableMemory, SizeClass: 28);
-    private static readonly TimeSpan Second = TimeSpan.FromSeconds(1);
+    private static CancellationToken Cancellation => TestContext.Current.CancellationToken;
 
-    [Theory]
-    [InlineData(0.5, false)]
-    [InlineData(1.05, false)]
-    [InlineData(1.2, true)]
-    public void AutoKeepsTheGpuOnlyIfItsTrialsWin(double speedUp, bool keepsGpu)
+    [Fact]
+    public void AutoWantsADeviceOnlyWhereTheProcessorLacksAesInstructions()
     {
-        var choice = new AutoChoice();
-        List<bool> onGpu = [];
-        for (int call = 0; call < 10; call++)
-        {
-            onGpu.Add(choice.PrefersGpu(Work));
-            choice.Record(Work, onGpu[^1], MiB, onGpu[^1] ? Second / speedUp : Second, Second);
-        }
+        using var key = new TestCipher();
+        bool lacksThem = key.Cipher.Backend.Split('-')[0] is "permute" or "portable";
 
-        Assert.Equal([false, false, true, false, true, false, true, false, keepsGpu, keepsGpu], onGpu);
-        Assert.False(choice.PrefersGpu(Work with { SizeClass = 20 }));
+        Assert.Equal(lacksThem, AutoTriesItsDevice(1L << 40));
     }
 
     [Fact]
-    public void AutoThinksAgainAfterAMinuteOfWork()
-    {
-        var choice = new AutoChoice { Patience = TimeSpan.Zero };
-        bool Call(double gpuSeconds)
-        {
-            bool onGpu = choice.PrefersGpu(Work);
-            choice.Record(Work, onGpu, MiB, onGpu ? gpuSeconds * Second : Second, Second);
-            return onGpu;
-        }
-
-        Assert.All(Enumerable.Range(0, 20).Select(_ => Call(0.5)).ToArray()[6..], Assert.True);
-        Assert.All(Enumerable.Range(0, 60).Select(_ => Call(2)).ToArray()[40..], Assert.False);
-    }
+    public void WithoutAesInstructionsAutoWantsADeviceFrom256MiB() => FreshProcess.Run(
+        () => Assert.Equal([false, true], (bool[])[AutoTriesItsDevice((256 * MiB) - 1), AutoTriesItsDevice(256 * MiB)]),
+        ("DOTNET_EnableAES", "0"), ("DOTNET_EnableArm64Aes", "0"));
 
     [Theory]
-    [InlineData(0.5, true)]
-    [InlineData(100, false)]
-    public void AHybridStreamTriesBothSidesAndThenPrefersTheQuicker(double gpuSeconds, bool prefersGpu)
+    [InlineData("span", 3 * Buffer, true)]
+    [InlineData("span", (3 * Buffer) - 1, false)]
+    [InlineData("file", 3 * Buffer, true)]
+    [InlineData("file", (3 * Buffer) - 1, false)]
+    [InlineData("pipe", 9 * Buffer, false)]
+    public async Task AutoGivesTheDeviceWholeInputsThatAreKnownToBeLong(string kind, int length, bool usesDevice)
     {
-        var clock = new Clock();
-        using var sharing = new BatchSharing(threads: 2, clock);
-        List<bool> sides = [];
-        for (int batch = 0; batch < 6; batch++)
+        using var gpu = new GpuCtr(GpuMode.Auto, Buffer, Devices.Get(Devices.EmulatorName), autoThreshold: 3 * Buffer);
+        using var key = new TestCipher();
+        byte[] input = TestData.Random(length, seed: 1), output = new byte[length];
+
+        if (kind == "span")
         {
-            sharing.Run(MiB, onGpu =>
-            {
-                sides.Add(onGpu);
-                clock.Now += (long)(clock.TimestampFrequency * (onGpu ? gpuSeconds : 1));
-            });
+            gpu.Transform(key.Cipher, key.Counter, input, output, offset: 5);
+        }
+        else
+        {
+            // The bytes before a file's position do not count.
+            using Stream source = kind == "file" ? new MemoryStream([0, .. input]) { Position = 1 } : new ScriptedStream(input);
+            await gpu.TransformAsync(key.Cipher, key.Counter, source, new MemoryStream(output), 5, cancellationToken: Cancellation);
         }
 
-        Assert.Equal(2, sides.Take(4).Count(onGpu => onGpu));
-        Assert.Equal([prefersGpu, prefersGpu], sides[4..]);
-    }
-
-    [Fact]
-    public void WaitingForAStreamIsNoReasonToTryTheGpu()
-    {
-        var choice = new AutoChoice();
-        choice.Record(Work, onGpu: false, MiB, 100 * Second, cpuBusy: Second);
-
-        Assert.False(choice.PrefersGpu(Work));
+        TestData.AssertSame(key.Expected(input, offset: 5), output);
+        Assert.Equal((usesDevice, usesDevice ? length : 0), (gpu.Device is not null, gpu.BytesOnDevice));
     }
 
     [Fact]
@@ -88,33 +64,44 @@ public class SchedulingTests
     }
 
     [Fact]
-    public void ALanesPiecesShrinkTowardsTheEnd()
-    {
-        var pace = new Pace(8 * MiB, new Clock());
-        Assert.Equal(MiB / 4, pace.ChoosePiece(1000 * MiB));
-
-        // The others did nine bytes for each of this lane's.
-        pace.Record(MiB, remainingBefore: 900 * MiB, remainingAfter: 891 * MiB);
-
-        Assert.Equal([8 * MiB, 5 * MiB, MiB / 4, 0], ((int[])[800, 100, 5, 4]).Select(remaining => pace.ChoosePiece(remaining * MiB)));
-    }
+    public void ALanesPiecesShrinkTowardsTheEnd() => Assert.Equal(
+        [8 * MiB, 5 * MiB, MiB / 4, 0, 0],
+        ((int[])[800, 41, 2, 1, -8]).Select(remaining => SharedJob.GetLaneShare(remaining * MiB, bufferSize: 8 * MiB)));
 
     [Fact]
-    public void ALaneThatHeldUpTheEndStandsAsideForAWhile()
+    public void AHybridStreamGivesTheCpuTheBatchesThatFindEveryLaneBusy()
     {
-        var clock = new Clock();
-        var pace = new Pace(8 * MiB, clock);
-        pace.Record(MiB / 4, remainingBefore: 16 * MiB, remainingAfter: -MiB);
-        Assert.Equal(0, pace.ChoosePiece(16 * MiB));
+        const int Batches = 40;
+        byte[] input = TestData.Random(Batches * Buffer, seed: 1);
+        using var key = new TestCipher();
+        using ScriptedStream source = new(input), destination = new();
 
-        clock.Now += 2 * clock.TimestampFrequency;
-        Assert.Equal(MiB / 4, pace.ChoosePiece(16 * MiB));
+        // The lanes hold their first batches until two more have been read, for which no lane is free.
+        var watched = new WatchedDevice
+        {
+            BeforeUpload = () => Assert.True(
+                SpinWait.SpinUntil(() => source.Content.Position >= (LanePool.LaneCount + 2) * Buffer, Child.Patience)),
+        };
+        using GpuCtr gpu = Devices.CreateGpuCtr(watched.Device, GpuMode.Hybrid);
+
+        gpu.Transform(key.Cipher, key.Counter, source, destination, threads: 2, cancellationToken: Cancellation);
+
+        TestData.AssertSame(key.Expected(input), destination.Content.ToArray());
+        Assert.Null(gpu.Failure);
+        Assert.InRange(gpu.BytesOnDevice, LanePool.LaneCount * Buffer, (Batches - 1) * Buffer);
     }
 
-    private sealed class Clock : TimeProvider
+    // The device has no memory, so an attempt to open it shows as a failure. The source claims a length and is empty.
+    private static bool AutoTriesItsDevice(long length)
     {
-        public long Now { get; set; }
+        using var gpu = new GpuCtr(GpuMode.Auto, device: new WatchedDevice { BuffersThatFit = 0 }.Device);
+        using var key = new TestCipher();
+        gpu.Transform(key.Cipher, key.Counter, new ClaimedLength(length), Stream.Null, cancellationToken: Cancellation);
+        return gpu.Failure is not null;
+    }
 
-        public override long GetTimestamp() => Now;
+    private sealed class ClaimedLength(long length) : MemoryStream
+    {
+        public override long Length => length;
     }
 }

@@ -1,90 +1,71 @@
-using System.Diagnostics;
-using System.Numerics;
 using AesX.Dispatch;
 using AesX.Gpu.Kernels;
 using AesX.Hazmat;
 using AesX.Keys;
+using AesX.Pipelines;
 
 namespace AesX.Gpu.Host;
 
-/// <summary>Sends spans to the device, the CPU or both, as the mode says, and opens the device when the mode needs it.</summary>
+/// <summary>Sends work to the device, the CPU or both, as the mode says. It opens the device when that is needed.</summary>
 internal sealed unsafe class Dispatcher : IDisposable
 {
     private readonly GpuDevice? _requested;
-    private readonly Pace _lockedPace, _pageablePace;
+    private readonly long _autoThreshold;
     private readonly Lock _opening = new();
-    private volatile OpenGpu? _gpu;
+    private volatile LanePool? _lanes;
     private volatile GpuException? _refusal;
 
-    public Dispatcher(GpuMode mode, int bufferSize, GpuDevice? device, AutoChoice choice)
+    public Dispatcher(GpuMode mode, int bufferSize, GpuDevice? device, long autoThreshold)
     {
-        Mode = mode;
-        BufferSize = bufferSize;
-        Choice = choice;
-        Memory = new HostMemory(Pipelines.Batch.HistorySize + bufferSize);
-        _requested = device;
-        _lockedPace = new Pace(bufferSize, TimeProvider.System);
-        _pageablePace = new Pace(bufferSize, TimeProvider.System);
+        (Mode, BufferSize, _requested, _autoThreshold) = (mode, bufferSize, device, autoThreshold);
+        Memory = new HostMemory(Batch.HistorySize + bufferSize);
         if (mode != GpuMode.Auto)
         {
             Open();
         }
     }
 
+    /// <summary>
+    /// The shortest input that <see cref="GpuMode.Auto"/> gives to a GPU. A few cores with AES instructions encrypt
+    /// faster than a bus carries the data there and back, so with those instructions no input is long enough. Without
+    /// them, the input must be long enough to pay for opening the device and compiling a kernel.
+    /// </summary>
+    public static long AutoThreshold =>
+        System.Runtime.Intrinsics.X86.Aes.IsSupported || System.Runtime.Intrinsics.Arm.Aes.IsSupported
+            ? long.MaxValue
+            : 256 * 1024 * 1024;
+
     public GpuMode Mode { get; }
 
     public int BufferSize { get; }
 
-    public AutoChoice Choice { get; }
-
     public HostMemory Memory { get; }
 
-    public OpenGpu? Gpu => _gpu;
+    /// <summary>Null until the device has been opened.</summary>
+    public LanePool? Lanes => _lanes;
 
-    public GpuException? Failure => _gpu?.Failure ?? _refusal;
+    public GpuException? Failure => _lanes?.Failure ?? _refusal;
 
-    /// <exception cref="GpuException">The device cannot be opened, has failed, or cannot run this shape.</exception>
-    public LoadedKernel Prepare(CipherShape shape, int hostBuffers = 0)
-    {
-        LoadedKernel kernel = Open().GetKernel(shape);
-        Memory.Reserve(hostBuffers);
-        return kernel;
-    }
+    /// <summary>Whether the mode wants the device for this input. The length is null if it is not known.</summary>
+    public bool WantsDevice(CipherShape shape, long? length) =>
+        Mode != GpuMode.Auto || (length >= _autoThreshold && shape.HasKernel && Failure is null);
 
-    /// <summary>The kernel, if the GPU should have this work and can.</summary>
-    public LoadedKernel? Choose(Workload workload, int hostBuffers = 0)
+    /// <summary>Does every step that the device can refuse, so that a refusal comes before any data is touched.</summary>
+    /// <returns>The kernel. After a refusal, <see cref="GpuMode.Auto"/> gets null where the other modes throw.</returns>
+    /// <exception cref="GpuException">The device cannot be opened, has failed, or cannot run this cipher.</exception>
+    public LoadedKernel? Prepare(CipherShape shape, int hostBuffers = 0)
     {
         try
         {
-            return Failure is null && Choice.PrefersGpu(workload) ? Prepare(workload.Shape, hostBuffers) : null;
+            LoadedKernel kernel = Open().GetKernel(shape);
+            Memory.Reserve(hostBuffers);
+            return kernel;
         }
-        catch (GpuException refusal)
+        catch (GpuException refusal) when (Mode == GpuMode.Auto)
         {
             _refusal = refusal;
             return null;
         }
-        catch (ThreadInterruptedException)
-        {
-            // Part of the data may be done, so the call must go on.
-            Thread.CurrentThread.Interrupt();
-            return null;
-        }
-    }
-
-    /// <summary>One batch of a stream. It finishes whatever happens to the device.</summary>
-    /// <param name="kernel">From <see cref="Prepare"/>, or null for the CPU alone.</param>
-    /// <param name="cipher">The key.</param>
-    /// <param name="counter">The initial counter.</param>
-    /// <param name="offset">The position in the key stream.</param>
-    /// <param name="source">The input.</param>
-    /// <param name="destination">No shorter than the source.</param>
-    /// <param name="threads">The most for the CPU, or 0 for all.</param>
-    public void RunBatch(
-        LoadedKernel? kernel, BlockCipher cipher, ReadOnlySpan<byte> counter, ulong offset, ReadOnlySpan<byte> source,
-        Span<byte> destination, int threads)
-    {
-        using ExpandedKey<BlockKey>.Lease key = cipher.AcquireKey();
-        Run(kernel, key.State, counter, offset, source, destination, threads);
     }
 
     public void Transform(
@@ -92,32 +73,30 @@ internal sealed unsafe class Dispatcher : IDisposable
         int threads)
     {
         using ExpandedKey<BlockKey>.Lease key = cipher.AcquireKey();
-        if (Mode != GpuMode.Auto)
-        {
-            Pace? pace = Mode == GpuMode.Gpu ? null : FindOrigin(source, destination) == Origin.PageLockedMemory ? _lockedPace : _pageablePace;
-            Run(Prepare(CipherShape.Of(key.State)), key.State, counter, offset, source, destination, threads, pace);
-            return;
-        }
+        var shape = CipherShape.Of(key.State);
+        LoadedKernel? kernel = WantsDevice(shape, source.Length) ? Prepare(shape) : null;
+        Run(kernel, sharesWithCpu: Mode == GpuMode.Hybrid, key.State, counter, offset, source, destination, threads);
+    }
 
-        for (int length; (length = Math.Min(source.Length, Choice.SliceSize)) > 0; offset += (uint)length)
-        {
-            RunOnTheFaster(key.State, counter, offset, source[..length], destination, threads);
-            source = source[length..];
-            destination = destination[length..];
-        }
+    /// <summary>Transforms a stream's batch on the device, or on the CPU if the kernel is null.</summary>
+    public void Transform(
+        LoadedKernel? kernel, BlockCipher cipher, ReadOnlySpan<byte> counter, ulong offset, Batch batch, int threads)
+    {
+        using ExpandedKey<BlockKey>.Lease key = cipher.AcquireKey();
+        Run(kernel, sharesWithCpu: false, key.State, counter, offset, batch.Input, batch.Output.Span, threads);
     }
 
     public void Dispose()
     {
         Memory.Dispose();
-        _gpu?.Dispose();
+        _lanes?.Dispose();
     }
 
-    private OpenGpu Open()
+    private LanePool Open()
     {
         lock (_opening)
         {
-            return _gpu ??= new OpenGpu(_requested ?? FindDevice(), Memory, BufferSize, sparesCpu: Mode == GpuMode.Hybrid);
+            return _lanes ??= new LanePool(_requested ?? FindDevice(), Memory, BufferSize, sparesCpu: Mode == GpuMode.Hybrid);
         }
     }
 
@@ -127,52 +106,21 @@ internal sealed unsafe class Dispatcher : IDisposable
         return best.IsGpu || Mode != GpuMode.Auto ? best : throw new GpuException($"No GPU was found, only {best}.");
     }
 
-    private void RunOnTheFaster(
-        in BlockKey key, ReadOnlySpan<byte> counter, ulong offset, ReadOnlySpan<byte> source, Span<byte> destination,
-        int threads)
-    {
-        if (source.Length < Choice.ShortestWork)
-        {
-            Run(kernel: null, key, counter, offset, source, destination, threads);
-            return;
-        }
-
-        var workload = new Workload(CipherShape.Of(key), threads, FindOrigin(source, destination), BitOperations.Log2((uint)source.Length));
-        LoadedKernel? kernel = Choose(workload);
-        long start = Stopwatch.GetTimestamp();
-        Run(kernel, key, counter, offset, source, destination, threads);
-        TimeSpan elapsed = Stopwatch.GetElapsedTime(start);
-        Choice.Record(workload, onGpu: kernel is not null, source.Length, elapsed, cpuBusy: elapsed);
-    }
-
-    private Origin FindOrigin(ReadOnlySpan<byte> source, Span<byte> destination)
-    {
-        fixed (byte* input = source, output = destination)
-        {
-            return input != output && Memory.Contains(input, source.Length) && Memory.Contains(output, source.Length) ? Origin.PageLockedMemory : Origin.PageableMemory;
-        }
-    }
-
-    // With a pace, the CPU takes a share.
     private void Run(
-        LoadedKernel? kernel, in BlockKey key, ReadOnlySpan<byte> counter, ulong offset, ReadOnlySpan<byte> source,
-        Span<byte> destination, int threads, Pace? pace = null)
+        LoadedKernel? kernel, bool sharesWithCpu, in BlockKey key, ReadOnlySpan<byte> counter, ulong offset,
+        ReadOnlySpan<byte> source, Span<byte> destination, int threads)
     {
         fixed (byte* first = counter, input = source, output = destination)
         {
-            var whole = new Piece(new KeyStream(key, first, offset), input, output, source.Length);
-            if (kernel is null || pace?.ChoosePiece(source.Length) == 0)
+            if (kernel is null || (sharesWithCpu && SharedJob.GetLaneShare(source.Length, BufferSize) == 0))
             {
                 new BlockJob(Operation.Ctr, first, offset, input, output, source.Length).Run(key.Engine, key.Schedule, threads);
+                return;
             }
-            else if (pace is not null)
-            {
-                SharedJob.RunOnBoth(_gpu!, kernel, whole, pace, threads);
-            }
-            else
-            {
-                SharedJob.RunOnGpu(_gpu!, kernel, whole);
-            }
+
+            var whole = new Piece(new KeyStream(key, first, offset), input, output, source.Length);
+            int cpuThreads = sharesWithCpu ? PieceQueue.CountThreads(source.Length, threads) : 0;
+            new SharedJob(_lanes!, kernel, whole, cpuThreads).Run();
         }
     }
 }

@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Security.Cryptography;
 using AesX.Backends;
 using AesX.Gpu.Kernels;
@@ -8,8 +7,8 @@ using ILGPU.Runtime;
 namespace AesX.Gpu.Host;
 
 /// <summary>
-/// A stream and a buffer on the device, which carry one piece at a time there and back. ILGPU cannot make one
-/// stream wait for another, so copies and kernels overlap by way of several lanes.
+/// A command stream and a buffer on the device, which carry one piece at a time there and back. ILGPU cannot make one
+/// command stream wait for another, so copies and kernels can overlap only if they are on different lanes.
 /// </summary>
 internal sealed unsafe class Lane : IDisposable
 {
@@ -19,7 +18,7 @@ internal sealed unsafe class Lane : IDisposable
     private readonly MemoryBuffer _buffer;
     private readonly AcceleratorStream _stream;
 
-    /// <summary>If it throws, disposing the accelerator frees what it made.</summary>
+    /// <summary>If this throws, disposing the accelerator frees what was allocated.</summary>
     public Lane(GpuDevice device, Accelerator accelerator, HostMemory host, int bufferSize)
     {
         _host = host;
@@ -30,34 +29,28 @@ internal sealed unsafe class Lane : IDisposable
         Clear();
     }
 
-    /// <summary>Returns the time spent on staging. If it throws, the piece's source is intact, even in place.</summary>
-    public TimeSpan Transform(LoadedKernel kernel, in Piece piece)
+    /// <summary>If this throws, the piece's source is intact, even when it is also the destination.</summary>
+    public void Transform(LoadedKernel kernel, in Piece piece)
     {
         bool stagesInput = !_host.Contains(piece.Source, piece.Length);
         bool stagesOutput = piece.Source == piece.Destination || !_host.Contains(piece.Destination, piece.Length);
         using HostMemory.Loan? staging = stagesInput || stagesOutput ? _host.Rent() : null;
         byte* input = stagesInput ? staging!.Start : piece.Source, output = stagesOutput ? staging!.Start : piece.Destination;
-        TimeSpan copying = Copy(piece.Source, input, piece.Length);
+        Bytes.Copy(piece.Source, input, stagesInput ? piece.Length : 0);
         RoundTrip(kernel, piece, input, output);
 
-        // An OpenCL queue can report success although a command in it has failed. That would pass plaintext off as ciphertext.
+        // An OpenCL queue can report success although a command in it has failed. The output would then be plaintext,
+        // so the start of each launch and the end of the piece are compared with the CPU's result.
         for (int start = 0; start < piece.Length; start += piece.KeyStream.Advance(start).LongestLaunch)
         {
             CompareWithCpu(piece, start, output);
         }
 
         CompareWithCpu(piece, Math.Max(0, piece.Length - SpotSize), output);
-        return copying + Copy(output, piece.Destination, piece.Length);
+        Bytes.Copy(output, piece.Destination, stagesOutput ? piece.Length : 0);
     }
 
     public void Dispose() => Cleanup.Attempt(Clear, _buffer.Dispose, _stream.Dispose);
-
-    private static TimeSpan Copy(byte* source, byte* destination, int length)
-    {
-        long start = Stopwatch.GetTimestamp();
-        Bytes.Copy(source, destination, source == destination ? 0 : length);
-        return Stopwatch.GetElapsedTime(start);
-    }
 
     private static void CompareWithCpu(in Piece piece, int start, byte* output)
     {

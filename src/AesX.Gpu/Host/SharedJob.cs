@@ -1,67 +1,38 @@
-using System.Diagnostics;
 using AesX.Gpu.Kernels;
 using AesX.Pipelines;
 
 namespace AesX.Gpu.Host;
 
-/// <summary>Shares one span among a device's lanes and, in a hybrid job, the CPU's threads.</summary>
-internal sealed class SharedJob : PieceQueue
+/// <summary>One span as a queue, from which a device's lanes and any number of CPU threads take pieces.</summary>
+internal sealed class SharedJob(LanePool lanes, LoadedKernel kernel, Piece whole, int cpuThreads) : PieceQueue(whole.Length)
 {
-    private readonly OpenGpu _gpu;
-    private readonly LoadedKernel _kernel;
-    private readonly Piece _whole;
-    private readonly Pace? _pace;
-    private readonly int _cpuThreads;
-    private double _cpuSecondsPerByte = double.PositiveInfinity;
+    /// <summary>A shorter piece is not worth the fixed cost of a trip to the device and back.</summary>
+    private const int ShortestShare = 256 * 1024;
 
-    private SharedJob(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace? pace, int cpuThreads)
-        : base(whole.Length)
+    /// <summary>
+    /// How many bytes a lane takes when the CPU works too. All lanes together take at most half of what remains, so
+    /// the pieces shrink towards the end, and the CPU seldom has to wait for the last one. Zero leaves the rest to the CPU.
+    /// </summary>
+    public static int GetLaneShare(long remaining, int bufferSize)
     {
-        _cpuThreads = cpuThreads;
-        _gpu = gpu;
-        _kernel = kernel;
-        _whole = whole;
-        _pace = pace;
+        int unit = Math.Min(bufferSize, ShortestShare);
+        return (int)Math.Clamp(remaining / (2 * LanePool.LaneCount) / unit * unit, 0, bufferSize);
     }
 
-    public static void RunOnGpu(OpenGpu gpu, LoadedKernel kernel, in Piece whole) =>
-        new SharedJob(gpu, kernel, whole, pace: null, cpuThreads: 0).Run(threads: 0);
-
-    public static void RunOnBoth(OpenGpu gpu, LoadedKernel kernel, in Piece whole, Pace pace, int threads)
-    {
-        int cpuThreads = CountThreads(whole.Length, threads);
-        new SharedJob(gpu, kernel, whole, pace, cpuThreads).Run(cpuThreads);
-    }
+    public void Run() => Run(cpuThreads);
 
     public void WorkOn(Lane lane)
     {
-        while (TryTake(_pace?.ChoosePiece(Remaining) ?? _gpu.BufferSize, out int start, out int count))
+        int bufferSize = lanes.BufferSize;
+        while (TryTake(cpuThreads == 0 ? bufferSize : GetLaneShare(Remaining, bufferSize), out int start, out int count))
         {
-            long before = Remaining;
-            TimeSpan staging = _gpu.Transform(lane, _kernel, _whole.Slice(start, count));
-            bool usesEveryCore = _cpuThreads >= Environment.ProcessorCount;
-            if (usesEveryCore && staging.TotalSeconds > count * Volatile.Read(ref _cpuSecondsPerByte))
-            {
-                // The core that copied this piece could have encrypted it sooner.
-                _pace?.StandAside();
-            }
-            else
-            {
-                _pace?.Record(count, before, Remaining);
-            }
-
+            lanes.Transform(lane, kernel, whole.Slice(start, count));
             MarkFinished(count);
         }
     }
 
-    protected override void RunPiece(int start, int count)
-    {
-        Piece piece = _whole.Slice(start, count);
-        long began = Stopwatch.GetTimestamp();
-        piece.RunOnCpu();
-        Volatile.Write(ref _cpuSecondsPerByte, Stopwatch.GetElapsedTime(began).TotalSeconds / count);
-    }
+    protected override void RunPiece(int start, int count) => whole.Slice(start, count).RunOnCpu();
 
     protected override void InviteOtherWorkers() =>
-        _gpu.Invite(this, lanes: _pace is null ? ((_whole.Length - 1) / _gpu.BufferSize) + 1 : OpenGpu.LaneCount);
+        lanes.Invite(this, lanes: cpuThreads == 0 ? ((whole.Length - 1) / lanes.BufferSize) + 1 : LanePool.LaneCount);
 }

@@ -46,9 +46,9 @@ internal static class Devices
 
     public static DeviceCtr DeviceCtr(string name) => Open($"device {name}", () => new DeviceCtr(Accelerator(name)));
 
-    /// <summary>Its <see cref="GpuMode.Auto"/> tries the device at once.</summary>
+    /// <summary>Its <see cref="GpuMode.Auto"/> wants the device for any input whose length is known.</summary>
     public static GpuCtr CreateGpuCtr(GpuDevice device, GpuMode mode = GpuMode.Gpu, int bufferSize = BufferSize) =>
-        new(mode, bufferSize, device, new Host.AutoChoice { Patience = TimeSpan.Zero, SliceSize = (4 * bufferSize) + 5, ShortestWork = 1 });
+        new(mode, bufferSize, device, autoThreshold: 1);
 
     private static T Open<T>(string key, Func<T> create)
         where T : notnull => (T)Opened.GetOrAdd(key, _ => new Lazy<object>(() => create())).Value;

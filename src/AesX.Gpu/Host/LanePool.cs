@@ -7,10 +7,12 @@ using ILGPU.Runtime.OpenCL;
 
 namespace AesX.Gpu.Host;
 
-/// <summary>A device with its lanes. Each lane has a thread, because waiting for a device would starve the thread pool.</summary>
-internal sealed class OpenGpu : IDisposable
+/// <summary>
+/// An open device with its lanes. Each lane has its own thread, because waiting for a device would starve the thread pool.
+/// </summary>
+internal sealed class LanePool : IDisposable
 {
-    /// <summary>One each to upload, compute and download, and one for the host to prepare.</summary>
+    /// <summary>One lane can upload, one compute and one download, while the host fills the fourth.</summary>
     public const int LaneCount = 4;
 
     private readonly Accelerator _accelerator;
@@ -18,15 +20,15 @@ internal sealed class OpenGpu : IDisposable
     private readonly Lane[] _lanes;
     private readonly Thread[] _threads;
     private readonly ConcurrentQueue<SharedJob> _invitations = [];
-    private readonly Semaphore _bell = new(0, int.MaxValue);
+    private readonly Semaphore _wakeUps = new(0, int.MaxValue);
     private GpuException? _failure;
     private long _bytesDone;
 
     /// <param name="device">The device to open.</param>
-    /// <param name="host">Its buffers become locked for the device, so dispose it first.</param>
+    /// <param name="host">Its buffers become page-locked for the device, so dispose it before this object.</param>
     /// <param name="bufferSize">The longest piece.</param>
     /// <param name="sparesCpu">Whether a waiting lane sleeps. Spinning is quicker, but takes a core.</param>
-    public OpenGpu(GpuDevice device, HostMemory host, int bufferSize, bool sparesCpu)
+    public LanePool(GpuDevice device, HostMemory host, int bufferSize, bool sparesCpu)
     {
         Device = device;
         BufferSize = bufferSize;
@@ -85,20 +87,20 @@ internal sealed class OpenGpu : IDisposable
         for (int lane = 0; lane < Math.Min(lanes, LaneCount); lane++)
         {
             _invitations.Enqueue(job);
-            _bell.Release();
+            _wakeUps.Release();
         }
     }
 
-    /// <summary>Does a piece on the device if it can, and otherwise here. Returns the time spent on staging it.</summary>
-    public TimeSpan Transform(Lane lane, LoadedKernel kernel, in Piece piece)
+    /// <summary>Transforms a piece on the device. If the device fails or has failed, this thread does it on the CPU.</summary>
+    public void Transform(Lane lane, LoadedKernel kernel, in Piece piece)
     {
         try
         {
             if (Failure is null)
             {
-                TimeSpan staging = lane.Transform(kernel, piece);
+                lane.Transform(kernel, piece);
                 Interlocked.Add(ref _bytesDone, piece.Length);
-                return staging;
+                return;
             }
         }
         catch (Exception exception)
@@ -107,16 +109,16 @@ internal sealed class OpenGpu : IDisposable
         }
 
         piece.RunOnCpu();
-        return TimeSpan.Zero;
     }
 
     public void Dispose()
     {
-        _bell.Release(LaneCount);
+        // The lanes' buffers hold the caller's data, so an interruption must not skip clearing them.
+        _wakeUps.Release(LaneCount);
         Array.ForEach(_threads, thread => Waiting.Uninterrupted(thread.Join));
         Cleanup.Attempt([.. _lanes.Select(lane => (Action)lane.Dispose), _kernels.Dispose]);
         Cleanup.Close(_accelerator);
-        _bell.Dispose();
+        _wakeUps.Dispose();
     }
 
     private static bool IsOutOfMemory(Exception exception) => exception.GetBaseException() is OutOfMemoryException or
@@ -135,10 +137,10 @@ internal sealed class OpenGpu : IDisposable
         return responds;
     }
 
-    // The bell rings once for each invitation, and in the end once more for each lane.
+    // There is one wake-up for each invitation. Dispose adds one for each lane, which then finds no job and ends.
     private void Serve(Lane lane)
     {
-        while (_bell.WaitOne() && _invitations.TryDequeue(out SharedJob? job))
+        while (_wakeUps.WaitOne() && _invitations.TryDequeue(out SharedJob? job))
         {
             job.WorkOn(lane);
         }

@@ -1,7 +1,7 @@
 namespace AesX.Gpu;
 
-/// <summary>Puts off an object's release until the calls that were running when it was disposed have ended.</summary>
-internal sealed class Lifetime(object owner, Action release) : IDisposable
+/// <summary>Postpones the release of a disposed object until its running calls have ended.</summary>
+internal sealed class DeferredDisposal(object owner, Action release) : IDisposable
 {
     private int _users = 1;
     private bool _isDisposed;
@@ -34,8 +34,8 @@ internal sealed class Lifetime(object owner, Action release) : IDisposable
         }
     }
 
-    internal readonly struct Use(Lifetime lifetime) : IDisposable
+    internal readonly struct Use(DeferredDisposal disposal) : IDisposable
     {
-        public void Dispose() => lifetime.Leave();
+        public void Dispose() => disposal.Leave();
     }
 }
