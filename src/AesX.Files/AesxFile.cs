@@ -4,7 +4,7 @@ using AesX.Pipelines;
 
 namespace AesX.Files;
 
-/// <summary>Reads and writes .aesx files, in the shapes that <see cref="Cobblestone"/> has.</summary>
+/// <summary>Reads and writes .aesx files, with the same kinds of method as <see cref="Cobblestone"/>.</summary>
 /// <remarks>
 /// Streams stay open unless a stream that wraps them is returned. A passphrase is stretched on a thread of its own, and
 /// may have to queue: all the stretches of a process take at most 1 GiB together. For lengths, see
@@ -45,7 +45,7 @@ public static class AesxFile
     /// The most threads to use, or 0 for all cores. With more than one, the source is read while the destination
     /// is written, and a failure waits for a read that cannot be cancelled.
     /// </param>
-    /// <param name="progress">Told in order how many bytes of plaintext are done.</param>
+    /// <param name="progress">Receives the number of plaintext bytes that are done, in rising order.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
     public static void Encrypt(
         AesxSecret secret, Stream source, Stream destination, AesxCipher cipher = AesxCipher.Aes256,
@@ -71,7 +71,7 @@ public static class AesxFile
     /// The most threads to use, or 0 for all cores. With more than one, the source is read while the destination
     /// is written, and a failure waits for a read that cannot be cancelled.
     /// </param>
-    /// <param name="progress">Told in order how many bytes of plaintext are done.</param>
+    /// <param name="progress">Receives the number of plaintext bytes that are done, in rising order.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
     /// <exception cref="AesxFileException">
     /// The secret is wrong, or the file is damaged, foreign, too new or too costly.

@@ -2,7 +2,7 @@ using System.Diagnostics.CodeAnalysis;
 
 namespace AesX.Files;
 
-/// <summary>The cipher of an .aesx file. Every one is authenticated.</summary>
+/// <summary>The cipher of an .aesx file. All of them detect tampering.</summary>
 public enum AesxCipher
 {
     /// <summary>Cobblestone-128.</summary>
@@ -11,7 +11,9 @@ public enum AesxCipher
     /// <summary>Cobblestone-256, the default.</summary>
     Aes256 = 2,
 
-    /// <summary>The research cipher AES-512 in CTR mode, inside Cobblestone-256. It is no weaker than that, and claims no more.</summary>
+    /// <summary>
+    /// The research cipher AES-512 in CTR mode, inside Cobblestone-256. Count only on the strength of Cobblestone-256.
+    /// </summary>
     [Experimental("AESX512")]
     Aes512 = 3,
 }

@@ -129,8 +129,6 @@ public sealed class AesxHeader
         return new AesxHeader(bytes);
     }
 
-    internal static bool IsKnown(AesxCipher cipher) => cipher is >= AesxCipher.Aes128 and <= AesxCipher.Aes512;
-
     internal void RecordSlots(ReadOnlySpan<byte> slots) =>
         SHA256.HashData(slots).AsSpan(..SlotHashSize).CopyTo(_bytes.AsSpan(SlotHashAt));
 
@@ -182,7 +180,7 @@ public sealed class AesxHeader
 
     private void CheckFields()
     {
-        RequireField(IsKnown(Cipher), CipherAt, "an unknown cipher");
+        RequireField(FileKeys.IsKnown(Cipher), CipherAt, "an unknown cipher");
         bool isKnownKind = Version == RecipientsVersion
             ? SecretKind is AesxSecretKind.Recipients
             : SecretKind is AesxSecretKind.Key or AesxSecretKind.Passphrase;

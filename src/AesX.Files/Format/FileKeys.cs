@@ -5,17 +5,19 @@ using AesX.Pipelines;
 
 namespace AesX.Files;
 
-/// <summary>From a secret and a header to the cipher of one file's payload.</summary>
+/// <summary>Derives the cipher of one file's payload from a secret and the file's header.</summary>
 internal static class FileKeys
 {
     private const int PayloadKeySize = 32, InnerKeySize = 64;
     private const int DerivedSize = AesxHeader.KeyCheckSize + PayloadKeySize + InnerKeySize;
 
-    /// <summary>Checks the arguments at once, even if the rest must wait.</summary>
+    public static bool IsKnown(AesxCipher cipher) => cipher is AesxCipher.Aes128 or AesxCipher.Aes256 or AesxCipher.Aes512;
+
+    /// <summary>Makes the cipher of a new file. It is not async, so that a wrong argument throws at once.</summary>
     public static ValueTask<ChunkCipher> CreateAsync(AesxSecret secret, AesxCipher cipher, Io io)
     {
         ArgumentNullException.ThrowIfNull(secret);
-        AesxHeader header = AesxHeader.IsKnown(cipher)
+        AesxHeader header = IsKnown(cipher)
             ? secret.Source.CreateHeader(cipher)
             : throw new ArgumentOutOfRangeException(nameof(cipher), cipher, "This is not a cipher.");
         return DeriveAsync();
@@ -29,12 +31,12 @@ internal static class FileKeys
             using SecretBytes derived = Derive(master, header, secret.ContextHash);
             header.Complete(derived.Span[..AesxHeader.KeyCheckSize]);
             header.Bytes.CopyTo(prefix);
-            var envelope = new FileEnvelope(header, prefix, derived.Span);
-            return ChunkCipher.Create(PayloadKey(header, derived.Span), prefix, envelope);
+            var outer = ChunkCipher.Create(GetPayloadKey(cipher, derived), prefix, new FileEnvelope(prefix));
+            return AddInnerCipher(cipher, derived, outer);
         }
     }
 
-    /// <summary>Reads up to the first chunk.</summary>
+    /// <summary>Reads a file up to its first chunk, and makes its cipher.</summary>
     public static ValueTask<ChunkCipher> ReadAsync(AesxSecret secret, Stream source, Io io)
     {
         ArgumentNullException.ThrowIfNull(secret);
@@ -55,7 +57,7 @@ internal static class FileKeys
         }
     }
 
-    /// <summary>For a file that starts with these bytes: all before its first chunk, if it has that many.</summary>
+    /// <summary>Makes a file's cipher from the bytes before its first chunk. A cut file has fewer bytes.</summary>
     public static async ValueTask<ChunkCipher> OpenAsync(AesxSecret secret, AesxHeader header, byte[] start, Io io)
     {
         header.RequireCostWithin(secret.Source.CostLimit);
@@ -76,8 +78,9 @@ internal static class FileKeys
         }
 
         byte[] prefix = start[..header.PayloadOffset];
-        var envelope = new FileEnvelope(header, prefix, derived.Span);
-        return ChunkCipher.Open(PayloadKey(header, derived.Span), prefix, start.AsSpan(prefix.Length), envelope);
+        var outer = ChunkCipher.Open(
+            GetPayloadKey(header.Cipher, derived), prefix, start.AsSpan(prefix.Length), new FileEnvelope(prefix));
+        return AddInnerCipher(header.Cipher, derived, outer);
     }
 
     /// <summary>For a key or a passphrase, and a header of the same kind.</summary>
@@ -116,16 +119,18 @@ internal static class FileKeys
     private static void Derive(SecretBytes master, AesxHeader header, ReadOnlySpan<byte> contextHash, Span<byte> derived) =>
         HKDF.DeriveKey(HashAlgorithmName.SHA512, master.Span, derived, header.Nonce, [.. header.Settings, .. contextHash]);
 
-    private static ReadOnlySpan<byte> PayloadKey(AesxHeader header, ReadOnlySpan<byte> derived) =>
-        derived.Slice(AesxHeader.KeyCheckSize, header.Cipher == AesxCipher.Aes128 ? 16 : PayloadKeySize);
+    private static ReadOnlySpan<byte> GetPayloadKey(AesxCipher cipher, SecretBytes derived) =>
+        derived.Span.Slice(AesxHeader.KeyCheckSize, cipher == AesxCipher.Aes128 ? 16 : PayloadKeySize);
 
-    /// <summary>The key check has held by the time that anything is rejected here, so it is all damage.</summary>
-    private sealed class FileEnvelope(AesxHeader header, byte[] prefix, ReadOnlySpan<byte> derived) : Envelope
+    private static ChunkCipher AddInnerCipher(AesxCipher cipher, SecretBytes derived, ChunkCipher outer) =>
+        cipher == AesxCipher.Aes512
+            ? new CascadeCipher(outer, BlockCipher.CreateAes512(derived.Span[^InnerKeySize..]))
+            : outer;
+
+    /// <summary>The key check has already shown that the secret is right, so whatever is rejected here is damage.</summary>
+    private sealed class FileEnvelope(byte[] prefix) : Envelope
     {
         public override ReadOnlySpan<byte> Prefix => prefix;
-
-        public override BlockCipher? InnerCipher { get; } =
-            header.Cipher == AesxCipher.Aes512 ? BlockCipher.CreateAes512(derived[^InnerKeySize..]) : null;
 
         public override Exception Reject(long offset, ReadOnlySpan<byte> bytes)
         {

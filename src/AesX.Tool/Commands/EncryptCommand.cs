@@ -16,7 +16,7 @@ internal static class EncryptCommand
             "The files to encrypt. FILE is encrypted to FILE.aesx, and is not deleted. Without -r, a folder is " +
             "encrypted to FOLDER.tar.aesx. With no file, or with -, standard input is read.");
 
-    private static readonly ChoiceOption Cipher = new(
+    public static readonly ChoiceOption Cipher = new(
         "--cipher", "The cipher. aes-512 is a research cipher, so its output is encrypted again with aes-256.",
         defaultName: "aes-256",
         new("aes-256", AesxCipher.Aes256), new("aes-128", AesxCipher.Aes128), new("aes-512", AesxCipher.Aes512));

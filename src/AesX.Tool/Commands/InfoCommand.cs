@@ -46,8 +46,7 @@ internal static class InfoCommand
         }
     }
 
-    private static string NameOf(AesxCipher cipher) =>
-        cipher switch { AesxCipher.Aes128 => "aes-128", AesxCipher.Aes256 => "aes-256", _ => "aes-512" };
+    private static string NameOf(AesxCipher cipher) => EncryptCommand.Cipher.NameOf(cipher);
 
     private static string NameOf(AesxSecretKind kind) =>
         kind switch { AesxSecretKind.Key => "key", AesxSecretKind.Passphrase => "passphrase", _ => "recipients" };

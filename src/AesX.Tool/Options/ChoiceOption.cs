@@ -26,6 +26,8 @@ internal sealed class ChoiceOption : Option<string>
 
     public string[] Names { get; }
 
+    public string NameOf(object value) => Array.Find(_choices, choice => choice.Value.Equals(value))!.Name;
+
     /// <summary>The value of the name that was given, or of the default. An option with no default must have been given.</summary>
     public object Get(ParseResult parsed)
     {

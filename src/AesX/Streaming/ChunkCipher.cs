@@ -8,7 +8,7 @@ namespace AesX;
 
 /// <summary>Derives the keys of one Cobblestone message, and seals and opens its chunks. Threads may share it.</summary>
 [UsedByPackages]
-internal sealed class ChunkCipher : IDisposable
+internal class ChunkCipher : IDisposable
 {
     public const int ChunkSize = 16 * 1024;
     public const int TagSize = 16;
@@ -23,6 +23,10 @@ internal sealed class ChunkCipher : IDisposable
     private readonly Envelope _envelope;
     private readonly GcmCipher _gcm;
     private readonly byte[] _baseNonce;
+
+    /// <summary>Takes over another cipher's keys, for a file format that adds its own step to each chunk.</summary>
+    protected ChunkCipher(ChunkCipher original) =>
+        (_envelope, _gcm, _baseNonce, Header) = (original._envelope, original._gcm, original._baseNonce, original.Header);
 
     private ChunkCipher(ReadOnlySpan<byte> key, ReadOnlySpan<byte> context, ReadOnlySpan<byte> salt, Envelope envelope)
     {
@@ -69,7 +73,6 @@ internal sealed class ChunkCipher : IDisposable
             !CryptographicOperations.FixedTimeEquals(cipher.Header.AsSpan(^CommitmentSize), start[SaltSize..HeaderSize]))
         {
             cipher?.Dispose();
-            envelope.InnerCipher?.Dispose();
             throw envelope.Reject(envelope.Prefix.Length, start[..Math.Min(start.Length, HeaderSize)]);
         }
 
@@ -83,7 +86,6 @@ internal sealed class ChunkCipher : IDisposable
     /// <returns>The bytes written.</returns>
     public int Seal(long chunk, ReadOnlySpan<byte> plaintext, Span<byte> output, bool endsMessage)
     {
-        Span<byte> nonce = stackalloc byte[NonceSize];
         int chunks = (plaintext.Length / ChunkSize) + (endsMessage ? 1 : 0), written = 0;
         Debug.Assert(endsMessage || plaintext.Length % ChunkSize == 0, "Only the last chunk may be short.");
         Debug.Assert(output.Length >= plaintext.Length + (chunks * TagSize));
@@ -96,15 +98,7 @@ internal sealed class ChunkCipher : IDisposable
         {
             ReadOnlySpan<byte> input = plaintext[..Math.Min(plaintext.Length, ChunkSize)];
             plaintext = plaintext[input.Length..];
-            Span<byte> ciphertext = output.Slice(written, input.Length);
-            if (_envelope.InnerCipher is { } inner)
-            {
-                AddKeyStream(inner, chunk, input, ciphertext);
-                input = ciphertext;
-            }
-
-            SetNonce(nonce, chunk);
-            _gcm.Encrypt(nonce, input, ciphertext, output.Slice(written + input.Length, TagSize));
+            SealChunk(chunk, input, output[written..]);
             written += input.Length + TagSize;
         }
 
@@ -112,7 +106,7 @@ internal sealed class ChunkCipher : IDisposable
     }
 
     /// <summary>Opens one chunk, of at most <see cref="SealedChunkSize"/> bytes. A failure leaves no plaintext.</summary>
-    public bool TryOpen(long chunk, ReadOnlySpan<byte> sealedChunk, Span<byte> output)
+    public virtual bool TryOpen(long chunk, ReadOnlySpan<byte> sealedChunk, Span<byte> output)
     {
         Debug.Assert(sealedChunk.Length <= SealedChunkSize && output.Length >= sealedChunk.Length - TagSize);
         if (sealedChunk.Length < TagSize || chunk >= MaxChunks)
@@ -122,17 +116,7 @@ internal sealed class ChunkCipher : IDisposable
 
         Span<byte> nonce = stackalloc byte[NonceSize], plaintext = output[..(sealedChunk.Length - TagSize)];
         SetNonce(nonce, chunk);
-        if (!_gcm.TryDecrypt(nonce, sealedChunk[..^TagSize], sealedChunk[^TagSize..], plaintext, default))
-        {
-            return false;
-        }
-
-        if (_envelope.InnerCipher is { } inner)
-        {
-            AddKeyStream(inner, chunk, plaintext, plaintext);
-        }
-
-        return true;
+        return _gcm.TryDecrypt(nonce, sealedChunk[..^TagSize], sealedChunk[^TagSize..], plaintext, default);
     }
 
     /// <summary>
@@ -158,10 +142,14 @@ internal sealed class ChunkCipher : IDisposable
     public Exception Reject(long chunk, ReadOnlySpan<byte> sealedChunk) =>
         _envelope.Reject(Header.Length + (chunk * SealedChunkSize), sealedChunk);
 
-    public void Dispose()
+    public virtual void Dispose() => _gcm.Dispose();
+
+    /// <summary>Writes one chunk's ciphertext and then its tag. The output may start where the plaintext does.</summary>
+    protected virtual void SealChunk(long chunk, ReadOnlySpan<byte> plaintext, Span<byte> output)
     {
-        _gcm.Dispose();
-        _envelope.InnerCipher?.Dispose();
+        Span<byte> nonce = stackalloc byte[NonceSize];
+        SetNonce(nonce, chunk);
+        _gcm.Encrypt(nonce, plaintext, output[..plaintext.Length], output.Slice(plaintext.Length, TagSize));
     }
 
     // HKDF-Expand (RFC 5869). .NET's HKDF refuses a key shorter than the hash, and on OpenSSL a context over 32 KiB.
@@ -176,13 +164,6 @@ internal sealed class ChunkCipher : IDisposable
             hmac.AppendData([(byte)(block + 1)]);
             hmac.GetHashAndReset(output[(block * SHA512.HashSizeInBytes)..]);
         }
-    }
-
-    private static void AddKeyStream(BlockCipher inner, long chunk, ReadOnlySpan<byte> source, Span<byte> destination)
-    {
-        Span<byte> counter = stackalloc byte[inner.BlockSizeInBytes];
-        counter.Clear();
-        inner.TransformCtr(counter, source, destination, chunk * ChunkSize);
     }
 
     // A chunk's nonce is the base nonce XOR the chunk's number, big-endian.

@@ -61,7 +61,7 @@ public static class Cobblestone
     /// The most threads to use, or 0 for all cores. With more than one, the source is read while the destination
     /// is written, and a failure waits for a read that cannot be cancelled.
     /// </param>
-    /// <param name="progress">Told in order how many bytes of plaintext are done.</param>
+    /// <param name="progress">Receives the number of plaintext bytes that are done, in rising order.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
     /// <exception cref="ArgumentException">The key's length, a stream or the thread count is wrong.</exception>
     public static void Encrypt(
@@ -89,7 +89,7 @@ public static class Cobblestone
     /// The most threads to use, or 0 for all cores. With more than one, the source is read while the destination
     /// is written, and a failure waits for a read that cannot be cancelled.
     /// </param>
-    /// <param name="progress">Told in order how many bytes of plaintext are done.</param>
+    /// <param name="progress">Receives the number of plaintext bytes that are done, in rising order.</param>
     /// <param name="cancellationToken">Stops the work, and leaves the output unfinished.</param>
     /// <exception cref="ArgumentException">The key's length, a stream or the thread count is wrong.</exception>
     /// <exception cref="AuthenticationTagMismatchException">

@@ -1,5 +1,4 @@
 using System.Security.Cryptography;
-using AesX.Hazmat;
 
 namespace AesX;
 
@@ -11,12 +10,6 @@ internal class Envelope
 
     /// <summary>The format's own header, before the message. Offsets in errors include it.</summary>
     public virtual ReadOnlySpan<byte> Prefix => [];
-
-    /// <summary>
-    /// A second cipher, applied to the plaintext in CTR mode from a zero counter before GCM.
-    /// <see cref="ChunkCipher"/> disposes it.
-    /// </summary>
-    public virtual BlockCipher? InnerCipher => null;
 
     /// <summary>The exception for bytes that are not authentic.</summary>
     /// <param name="offset">Where they start.</param>
