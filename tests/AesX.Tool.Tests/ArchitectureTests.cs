@@ -8,7 +8,7 @@ public class ArchitectureTests
     private const string Mark = "UsedByPackagesAttribute";
 
     private static readonly string[] Layers =
-        ["Pipelines", "Backends", "Vaes", "Modes", "Dispatch", "Keys", "Hazmat", "Aead", "Streaming"];
+        ["Pipelines", "Backends", "Vaes", "Modes", "Dispatch", "Keys", "Require", "Hazmat", "Aead", "Streaming"];
 
     private static readonly Lazy<(TypeDefinition From, TypeReference To)[]> CoreReferences = new(() =>
     [
@@ -39,6 +39,10 @@ public class ArchitectureTests
     public void ALayerDoesNotKnow(string layer, string unknown) => AssertNoReference((from, to) =>
         from.Namespace.StartsWith(layer, StringComparison.Ordinal) && from.Namespace != unknown &&
         to.Namespace.StartsWith(unknown, StringComparison.Ordinal));
+
+    [Fact]
+    public void TheSafeCiphersUseNothingOfHazmat() =>
+        AssertNoReference((from, to) => from.Namespace == "AesX" && to.Namespace == "AesX.Hazmat");
 
     [Theory]
     [InlineData("AesX.Files")]
@@ -125,9 +129,10 @@ public class ArchitectureTests
             new ReaderParameters { AssemblyResolver = resolver, InMemory = true });
     }
 
-    // The two top layers share the namespace AesX.
+    // The two top layers and the argument checks share the namespace AesX.
     private static int LayerOf(TypeDefinition type) => Array.IndexOf(Layers,
         type.Namespace != "AesX" ? type.Namespace.Split('.')[1] :
+        type.Name == "Require" ? "Require" :
         type.Name == nameof(AeadCipher) || type.BaseType?.Name == nameof(AeadCipher) ? "Aead" : "Streaming");
 
     private static TypeReference Outermost(TypeReference type) => type.DeclaringType is { } outer ? Outermost(outer) : type;

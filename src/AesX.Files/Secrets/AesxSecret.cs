@@ -1,6 +1,5 @@
 using System.Runtime.Versioning;
 using System.Security.Cryptography;
-using AesX.Hazmat;
 using AesX.Keys;
 
 namespace AesX.Files;

@@ -4,7 +4,6 @@ using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
 using System.Security.Cryptography;
 using AesX.Backends;
-using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Modes;
 

@@ -1,7 +1,6 @@
 using System.Security.Cryptography;
 using AesX.Backends;
 using AesX.Dispatch;
-using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Modes;
 

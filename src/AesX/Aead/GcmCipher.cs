@@ -2,7 +2,6 @@ using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
 using AesX.Backends;
 using AesX.Dispatch;
-using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Modes;
 

@@ -1,7 +1,6 @@
 using System.Runtime.Intrinsics;
 using AesX.Backends;
 using AesX.Dispatch;
-using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Modes;
 
@@ -48,6 +47,6 @@ public sealed class GcmSivCipher : AeadCipher
             (~Vector128.Load(tag)).Store(tag);
         }
 
-        _engine.TransformSiv(key.State.Master, message, tag);
+        _engine.TransformGcmSiv(key.State.Master, message, tag);
     }
 }

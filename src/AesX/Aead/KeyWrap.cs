@@ -2,7 +2,6 @@ using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
 using AesX.Backends;
 using AesX.Dispatch;
-using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Modes;
 
@@ -15,7 +14,7 @@ namespace AesX;
 /// <remarks>The same key always wraps to the same bytes. For other data use an <see cref="AeadCipher"/>.</remarks>
 public static unsafe class KeyWrap
 {
-    private const int Half = Wrapping.Half;
+    private const int Half = KeyWrapping.Half;
 
     /// <summary>Wraps a key as RFC 3394 does, which adds 8 bytes.</summary>
     /// <param name="wrappingKey">16, 24 or 32 bytes.</param>
@@ -78,7 +77,7 @@ public static unsafe class KeyWrap
         {
             // Copied only once it is pinned, so that the collector cannot leave a copy behind.
             key.CopyTo(wrapped.AsSpan(Half));
-            ulong check = Wrapping.GetCheck(isPadded, key.Length);
+            ulong check = KeyWrapping.GetCheck(isPadded, key.Length);
             Transform(engine, wrappingKey, wraps: true, &check, start + Half, wrapped.Length - Half);
             Unsafe.WriteUnaligned(start, check);
         }
@@ -104,7 +103,7 @@ public static unsafe class KeyWrap
             ulong check = Unsafe.ReadUnaligned<ulong>(in wrappedKey[0]);
             wrappedKey[Half..].CopyTo(destination);
             Transform(engine, wrappingKey, wraps: false, &check, halves, destination.Length);
-            int length = Verdict.Reveal(Wrapping.Measure(isPadded, &check, halves, destination.Length));
+            int length = Verdict.Reveal(KeyWrapping.Measure(isPadded, &check, halves, destination.Length));
             Bytes.Clear(&check, Half);
             Bytes.ClearFinishedFrames();
             if (length == 0)

@@ -3,7 +3,6 @@ using System.Runtime.Intrinsics;
 using System.Security.Cryptography;
 using AesX.Backends;
 using AesX.Dispatch;
-using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Modes;
 
@@ -44,7 +43,10 @@ public sealed unsafe class SivCipher : IDisposable
         _key = new(new(engine), key);
     }
 
-    /// <inheritdoc cref="BlockCipher.Backend"/>
+    /// <summary>
+    /// The back end that this key runs on, such as <c>x86-aesni</c>. It is for logs and diagnostics: later versions may
+    /// add names.
+    /// </summary>
     public string Backend => _key.Backend;
 
     /// <summary>Encrypts with exactly one string of associated data, as Tink does.</summary>

@@ -1,6 +1,5 @@
 using AesX.Backends;
 using AesX.Dispatch;
-using AesX.Hazmat;
 using AesX.Keys;
 using AesX.Modes;
 

@@ -32,7 +32,7 @@ internal abstract unsafe class GcmEngine(ModeEngine cipher, string hashName, int
 
     public abstract void TransformXaes(in KeySchedule masterKeys, CmacState* cmac, in AeadMessage message, byte* tag);
 
-    public abstract void TransformSiv(in KeySchedule masterKeys, in AeadMessage message, byte* tag);
+    public abstract void TransformGcmSiv(in KeySchedule masterKeys, in AeadMessage message, byte* tag);
 
     public abstract void StartPieces(
         in KeySchedule keys, byte* table, GcmProgress* progress, ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> associatedData);
@@ -86,7 +86,7 @@ internal sealed unsafe class GcmEngine<TKernel, TGhash, TStitched>(ModeEngine ci
     public override void TransformXaes(in KeySchedule masterKeys, CmacState* cmac, in AeadMessage message, byte* tag) =>
         XaesGcm<TKernel, TGhash, TStitched>.Transform(masterKeys, cmac, message, tag);
 
-    public override void TransformSiv(in KeySchedule masterKeys, in AeadMessage message, byte* tag) =>
+    public override void TransformGcmSiv(in KeySchedule masterKeys, in AeadMessage message, byte* tag) =>
         GcmSiv<TKernel, TGhash, TStitched>.Transform(masterKeys, message, tag);
 
     public override void StartPieces(

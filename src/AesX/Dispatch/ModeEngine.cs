@@ -166,7 +166,7 @@ internal sealed unsafe class ModeEngine<TKernel, TStitcher>(string name) : ModeE
     }
 
     public override void TransformWrap(in KeySchedule keys, bool wraps, ulong* check, byte* halves, int length) =>
-        Wrapping<TKernel>.Transform(keys, wraps, check, halves, length);
+        KeyWrapping<TKernel>.Transform(keys, wraps, check, halves, length);
 
     [MethodImpl(Jit.Inline)]
     private static int CountBlocks(int length)

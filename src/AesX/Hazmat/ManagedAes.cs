@@ -16,7 +16,7 @@ public sealed partial class ManagedAes : Aes
 {
     private const int Block = BlockSizes.Aes;
 
-    private readonly ClassicKey _key;
+    private readonly SymmetricAlgorithmKey _key;
 
     /// <summary>Starts with .NET's defaults: CBC, PKCS#7, and a random 256-bit key and IV.</summary>
     public ManagedAes()
@@ -71,14 +71,14 @@ public sealed partial class ManagedAes : Aes
     protected override bool TryEncryptEcbCore(
         ReadOnlySpan<byte> plaintext, Span<byte> destination, PaddingMode paddingMode, out int bytesWritten) =>
         _key.TryTransform(
-            ClassicMode.ForAes(CipherMode.ECB, paddingMode, encrypts: true),
+            SymmetricAlgorithmMode.ForAes(CipherMode.ECB, paddingMode, encrypts: true),
             plaintext, iv: [], destination, out bytesWritten);
 
     /// <inheritdoc/>
     protected override bool TryDecryptEcbCore(
         ReadOnlySpan<byte> ciphertext, Span<byte> destination, PaddingMode paddingMode, out int bytesWritten) =>
         _key.TryTransform(
-            ClassicMode.ForAes(CipherMode.ECB, paddingMode, encrypts: false),
+            SymmetricAlgorithmMode.ForAes(CipherMode.ECB, paddingMode, encrypts: false),
             ciphertext, iv: [], destination, out bytesWritten);
 
     /// <inheritdoc/>
@@ -86,7 +86,7 @@ public sealed partial class ManagedAes : Aes
         ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode,
         out int bytesWritten) =>
         _key.TryTransform(
-            ClassicMode.ForAes(CipherMode.CBC, paddingMode, encrypts: true),
+            SymmetricAlgorithmMode.ForAes(CipherMode.CBC, paddingMode, encrypts: true),
             plaintext, iv, destination, out bytesWritten);
 
     /// <inheritdoc/>
@@ -94,7 +94,7 @@ public sealed partial class ManagedAes : Aes
         ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode,
         out int bytesWritten) =>
         _key.TryTransform(
-            ClassicMode.ForAes(CipherMode.CBC, paddingMode, encrypts: false),
+            SymmetricAlgorithmMode.ForAes(CipherMode.CBC, paddingMode, encrypts: false),
             ciphertext, iv, destination, out bytesWritten);
 
     /// <inheritdoc/>
@@ -102,7 +102,7 @@ public sealed partial class ManagedAes : Aes
         ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode,
         int feedbackSizeInBits, out int bytesWritten) =>
         _key.TryTransform(
-            ClassicMode.ForAes(CipherMode.CFB, paddingMode, encrypts: true, feedbackSizeInBits),
+            SymmetricAlgorithmMode.ForAes(CipherMode.CFB, paddingMode, encrypts: true, feedbackSizeInBits),
             plaintext, iv, destination, out bytesWritten);
 
     /// <inheritdoc/>
@@ -110,7 +110,7 @@ public sealed partial class ManagedAes : Aes
         ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination, PaddingMode paddingMode,
         int feedbackSizeInBits, out int bytesWritten) =>
         _key.TryTransform(
-            ClassicMode.ForAes(CipherMode.CFB, paddingMode, encrypts: false, feedbackSizeInBits),
+            SymmetricAlgorithmMode.ForAes(CipherMode.CFB, paddingMode, encrypts: false, feedbackSizeInBits),
             ciphertext, iv, destination, out bytesWritten);
 
     /// <summary>Clears the key. As with .NET's class, using the object again makes a new, random one.</summary>
@@ -126,7 +126,7 @@ public sealed partial class ManagedAes : Aes
 
     private void UseKey(ReadOnlySpan<byte> key) => KeySizeValue = _key.Set(key);
 
-    private ClassicTransform CreateTransform(bool encrypts, byte[]? rgbKey, byte[]? rgbIV)
+    private SymmetricAlgorithmTransform CreateTransform(bool encrypts, byte[]? rgbKey, byte[]? rgbIV)
     {
         if (rgbKey is { Length: not (16 or 24 or 32) })
         {
@@ -139,10 +139,10 @@ public sealed partial class ManagedAes : Aes
             Require.OneBlock(rgbIV, Block);
         }
 
-        var mode = ClassicMode.ForAes(Mode, Padding, encrypts, FeedbackSize);
+        var mode = SymmetricAlgorithmMode.ForAes(Mode, Padding, encrypts, FeedbackSize);
         byte[] iv = rgbIV is not null ? [.. rgbIV]
             : Mode == CipherMode.ECB ? new byte[Block]
             : throw new CryptographicException($"{Mode} needs an IV.");
-        return new ClassicTransform(mode, rgbKey is null ? _key.Copy() : _key.Expand(rgbKey), iv);
+        return new SymmetricAlgorithmTransform(mode, rgbKey is null ? _key.Copy() : _key.Expand(rgbKey), iv);
     }
 }

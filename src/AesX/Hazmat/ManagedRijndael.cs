@@ -14,7 +14,7 @@ namespace AesX.Hazmat;
 /// </remarks>
 public sealed partial class ManagedRijndael : SymmetricAlgorithm
 {
-    private readonly ClassicKey _key;
+    private readonly SymmetricAlgorithmKey _key;
 
     /// <summary>
     /// Starts with <c>RijndaelManaged</c>'s defaults: a 128-bit block and feedback, CBC, PKCS#7, and a random 256-bit key
@@ -155,16 +155,16 @@ public sealed partial class ManagedRijndael : SymmetricAlgorithm
         base.Dispose(disposing);
     }
 
-    private ClassicMode GetMode(CipherMode mode, PaddingMode padding, bool encrypts, int feedbackBits = 0) =>
-        ClassicMode.ForRijndael(Block, mode, padding, encrypts, feedbackBits);
+    private SymmetricAlgorithmMode GetMode(CipherMode mode, PaddingMode padding, bool encrypts, int feedbackBits = 0) =>
+        SymmetricAlgorithmMode.ForRijndael(Block, mode, padding, encrypts, feedbackBits);
 
     // .NET Framework makes up a missing key or IV and tells nobody, so that the data is lost. Here that throws.
-    private ClassicTransform CreateTransform(bool encrypts, byte[]? key, byte[]? iv)
+    private SymmetricAlgorithmTransform CreateTransform(bool encrypts, byte[]? key, byte[]? iv)
     {
-        ClassicMode mode = GetMode(Mode, Padding, encrypts, FeedbackSize);
+        SymmetricAlgorithmMode mode = GetMode(Mode, Padding, encrypts, FeedbackSize);
         byte[] start = Mode == CipherMode.ECB ? new byte[Block]
             : iv is not null && iv.Length - Block is >= 0 and < sizeof(uint) ? iv[..Block]
             : throw new CryptographicException($"{Mode} needs an IV of {Block} bytes, but this one has {iv?.Length ?? 0}.");
-        return new ClassicTransform(mode, key is null ? _key.Copy() : _key.Expand(key), start);
+        return new SymmetricAlgorithmTransform(mode, key is null ? _key.Copy() : _key.Expand(key), start);
     }
 }

@@ -27,7 +27,7 @@ internal abstract unsafe class KeyMemory : IDisposable
     private static int s_lastTicket = 1;
 
     private readonly int _size;
-    private KeyBlock? _block;
+    private KeyAllocation? _allocation;
     private int _ownSeat;
     private volatile int _ticket;
     private volatile bool _isDisposed;
@@ -35,13 +35,13 @@ internal abstract unsafe class KeyMemory : IDisposable
     protected KeyMemory(int size)
     {
         _size = size;
-        _block = KeyBlock.Take(this, size);
+        _allocation = KeyAllocation.Take(this, size);
     }
 
-    public bool IsCleared => Volatile.Read(ref _block) is null;
+    public bool IsCleared => Volatile.Read(ref _allocation) is null;
 
     /// <summary>For the constructor only.</summary>
-    protected byte* Start => _block!.Start;
+    protected byte* Start => _allocation!.Start;
 
     public void Dispose()
     {
@@ -134,7 +134,7 @@ internal abstract unsafe class KeyMemory : IDisposable
             return false;
         }
 
-        Interlocked.Exchange(ref _block, null)?.ClearAndRelease(_size);
+        Interlocked.Exchange(ref _allocation, null)?.ClearAndRelease(_size);
         return true;
     }
 }

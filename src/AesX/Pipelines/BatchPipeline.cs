@@ -28,7 +28,7 @@ internal sealed class BatchPipeline : IDisposable
     private readonly Transfer _transfer;
     private readonly BatchReader _reader;
     private readonly BatchSchedule _schedule;
-    private readonly Crew _crew;
+    private readonly WorkerPool _pool;
     private readonly Crowding _crowding;
     private readonly long _started = Stopwatch.GetTimestamp();
     private readonly CancellationTokenSource _stopReading;
@@ -43,7 +43,7 @@ internal sealed class BatchPipeline : IDisposable
         int workers = CountWorkers(transfer.Threads);
         _reader = new BatchReader(transform, transfer.Source);
         _schedule = new BatchSchedule(transform, workers + (transform.WaitsForDevice ? 0 : SpareBatches));
-        _crew = new Crew(WorkAsync, () => _schedule.CanRead, Fail, transfer.Io.IsAsync);
+        _pool = new WorkerPool(WorkAsync, () => _schedule.CanRead, Fail, transfer.Io.IsAsync);
         _crowding = new Crowding(workers);
         _stopReading = CancellationTokenSource.CreateLinkedTokenSource(transfer.Io.Cancellation);
     }
@@ -55,7 +55,7 @@ internal sealed class BatchPipeline : IDisposable
     public static async ValueTask RunAsync(BatchTransform transform, Transfer transfer)
     {
         using var pipeline = new BatchPipeline(transform, transfer);
-        await pipeline._crew.RunAsync().ConfigureAwait(false);
+        await pipeline._pool.RunAsync().ConfigureAwait(false);
         if (pipeline._failure.First is OperationCanceledException)
         {
             // The caller expects its own token, not the linked one.
@@ -75,7 +75,7 @@ internal sealed class BatchPipeline : IDisposable
 
     private async ValueTask WorkAsync()
     {
-        while (_crew.Running <= _crowding.Workers && _schedule.TryBeginRead() is { } batch)
+        while (_pool.Running <= _crowding.Workers && _schedule.TryBeginRead() is { } batch)
         {
             await ReadAsync(batch).ConfigureAwait(false);
             if (_transform.IsSerial)
@@ -107,7 +107,7 @@ internal sealed class BatchPipeline : IDisposable
     {
         if (_wantsHelp && _schedule.CanRead)
         {
-            _crew.Invite(_crowding.Workers);
+            _pool.Invite(_crowding.Workers);
         }
     }
 

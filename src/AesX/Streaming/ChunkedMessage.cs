@@ -1,7 +1,6 @@
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
-using AesX.Hazmat;
 using AesX.Pipelines;
 
 namespace AesX;

@@ -94,7 +94,7 @@ public class GcmSivContractTests
             fixed (byte* nonceStart = nonce, zeros = new byte[keyStream.Length], output = keyStream)
             {
                 var message = new AeadMessage(encrypts: false, nonceStart, nonce.Length, null, 0, zeros, output, keyStream.Length);
-                engine.TransformSiv(lease.State.Master, message, computed);
+                engine.TransformGcmSiv(lease.State.Master, message, computed);
             }
 
             TestData.AssertSame(messageKey.EncryptEcb(counters, PaddingMode.None).AsSpan(0, keyStream.Length), keyStream);

@@ -8,7 +8,8 @@ namespace AesX.Hazmat;
 /// The encryptor or decryptor of a <see cref="ManagedAes"/> or a <see cref="ManagedRijndael"/>. It has a key of its own,
 /// so it outlives its maker.
 /// </summary>
-internal sealed class ClassicTransform(ClassicMode mode, ExpandedKey<BlockKey> key, byte[] iv) : ICryptoTransform
+internal sealed class SymmetricAlgorithmTransform(SymmetricAlgorithmMode mode, ExpandedKey<BlockKey> key, byte[] iv)
+    : ICryptoTransform
 {
     private readonly byte[] _chain = [.. iv];
 
@@ -98,7 +99,8 @@ internal sealed class ClassicTransform(ClassicMode mode, ExpandedKey<BlockKey> k
     }
 
     // Threads can share an ECB transform for as long as no call leaves anything behind for the next.
-    private ExpandedKey<BlockKey>.Lease Acquire(bool keepsState) => keepsState ? key.AcquireExclusive(this) : key.Acquire(this);
+    private ExpandedKey<BlockKey>.Lease Acquire(bool keepsState) =>
+        keepsState ? key.AcquireExclusive(this) : key.Acquire(this);
 
     // Asking for the length first costs one block, and leaves no second copy of the plaintext on the heap.
     private byte[] Decrypt(in BlockKey leased, byte[] ciphertext)

@@ -1,34 +1,34 @@
 namespace AesX.Pipelines;
 
 /// <summary>
-/// Runs a worker loop on the caller's thread, and on more threads when the loop asks for help. One run of the loop is
-/// called a shift. The job is over when no shift is running, so nobody waits for a helper that has not started yet.
+/// Runs a worker loop on the caller's thread, and on more threads when the loop asks for help. Each run of the loop is
+/// one worker. The job is over when no worker is running, so nobody waits for a worker that has not started yet.
 /// </summary>
-/// <param name="shift">The loop. It returns when it finds no work, or when too many shifts are running.</param>
-/// <param name="isUnfinished">Whether there is more to do. If so, the last shift runs again instead of ending.</param>
-/// <param name="fail">Receives what a shift throws, and the interruption of a thread that waits here.</param>
-/// <param name="isAsync">Whether helpers run on the thread pool. Blocking ones get dedicated threads.</param>
-internal sealed class Crew(Func<ValueTask> shift, Func<bool> isUnfinished, Action<Exception> fail, bool isAsync)
+/// <param name="work">The loop. It returns when it finds nothing to do.</param>
+/// <param name="isUnfinished">Whether there is more to do. If so, the last worker runs again instead of ending.</param>
+/// <param name="fail">Receives what a worker throws, and the interruption of a thread that waits here.</param>
+/// <param name="isAsync">Whether workers run on the thread pool. Blocking workers get dedicated threads.</param>
+internal sealed class WorkerPool(Func<ValueTask> work, Func<bool> isUnfinished, Action<Exception> fail, bool isAsync)
 {
     private readonly object _gate = new();
     private readonly TaskCompletionSource _over = new();
     private int _running = 1;
 
-    // Helpers that have been asked for and have not begun their shifts.
+    // Workers that have been asked for and have not started yet.
     private int _invited;
 
     // The caller's thread and the dedicated ones, whether they work or sleep.
     private int _threads = 1;
 
-    // Help was asked for while the crew was full. One of its shifts may have been about to end without seeing the
-    // new work, so the next shift to end runs again.
+    // Help was asked for while the pool was full. A worker may have been about to end without seeing the new work,
+    // so the next worker to end runs again.
     private bool _mustRunAgain;
 
     public int Running => Volatile.Read(ref _running);
 
     public async ValueTask RunAsync()
     {
-        await RunShiftAsync().ConfigureAwait(false);
+        await RunWorkerAsync().ConfigureAwait(false);
         if (isAsync)
         {
             await _over.Task.ConfigureAwait(false);
@@ -39,8 +39,8 @@ internal sealed class Crew(Func<ValueTask> shift, Func<bool> isUnfinished, Actio
         }
     }
 
-    /// <summary>Asks for one more shift, from within a shift. It never waits, and may get no thread.</summary>
-    /// <param name="size">The most shifts that should run at once.</param>
+    /// <summary>Asks for one more worker. Only a worker may call it. It never waits, and may get no thread.</summary>
+    /// <param name="size">The most workers that should run at once.</param>
     public void Invite(int size)
     {
         using Waiting.Held held = Waiting.Lock(_gate);
@@ -54,7 +54,7 @@ internal sealed class Crew(Func<ValueTask> shift, Func<bool> isUnfinished, Actio
         {
             if (isAsync)
             {
-                ThreadPool.QueueUserWorkItem(static crew => crew.ServeOnce(), this, preferLocal: false);
+                ThreadPool.QueueUserWorkItem(static pool => pool.ServeOnce(), this, preferLocal: false);
             }
             else if (_threads > _running + _invited)
             {
@@ -70,28 +70,28 @@ internal sealed class Crew(Func<ValueTask> shift, Func<bool> isUnfinished, Actio
         }
         catch (OutOfMemoryException)
         {
-            // This is how .NET reports a limit on threads. The running shifts can finish the job without it.
+            // This is how .NET reports a limit on threads. The running workers can finish the job without it.
         }
     }
 
     private void Serve()
     {
-        while (TryBeginShift())
+        while (TryBeginWork())
         {
-            Io.Finish(RunShiftAsync());
+            Io.Finish(RunWorkerAsync());
         }
     }
 
     private void ServeOnce()
     {
-        if (TryBeginShift())
+        if (TryBeginWork())
         {
-            _ = RunShiftAsync().AsTask();
+            _ = RunWorkerAsync().AsTask();
         }
     }
 
-    /// <summary>Sleeps until there is an invitation. False if the job is over first.</summary>
-    private bool TryBeginShift()
+    /// <summary>Sleeps until there is an invitation. Returns false if the job is over first.</summary>
+    private bool TryBeginWork()
     {
         using Waiting.Held held = Waiting.Lock(_gate);
         while (_running > 0 && _invited == 0 && !OperatingSystem.IsBrowser())
@@ -116,21 +116,21 @@ internal sealed class Crew(Func<ValueTask> shift, Func<bool> isUnfinished, Actio
         return true;
     }
 
-    private async ValueTask RunShiftAsync()
+    private async ValueTask RunWorkerAsync()
     {
         bool wasLast;
         do
         {
             try
             {
-                await shift().ConfigureAwait(false);
+                await work().ConfigureAwait(false);
             }
             catch (Exception exception)
             {
                 fail(exception);
             }
         }
-        while (!TryEndShift(out wasLast));
+        while (!TryEndWork(out wasLast));
 
         if (wasLast)
         {
@@ -138,7 +138,7 @@ internal sealed class Crew(Func<ValueTask> shift, Func<bool> isUnfinished, Actio
         }
     }
 
-    private bool TryEndShift(out bool wasLast)
+    private bool TryEndWork(out bool wasLast)
     {
         using Waiting.Held held = Waiting.Lock(_gate);
         if (_mustRunAgain || (_running == 1 && isUnfinished()))

@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using AesX.Backends;
 
-namespace AesX.Hazmat;
+namespace AesX;
 
 /// <summary>Argument checks for public methods. Each names the caller's argument.</summary>
 [UsedByPackages]

@@ -4,7 +4,7 @@ using AesX.Keys;
 namespace AesX.Tests;
 
 /// <summary>A thread's next key gets the memory of its last, which must take nothing else along.</summary>
-public unsafe class KeyBlockTests
+public unsafe class KeyAllocationTests
 {
     private static readonly byte[] Key = TestData.Random(32, seed: 1);
 
@@ -12,11 +12,11 @@ public unsafe class KeyBlockTests
     public void AReleasedBlockIsClearedAndServesOnlyAKeyThatFits()
     {
         using var owner = new MemoryStream();
-        KeyBlock first = KeyBlock.Take(owner, 100_000);
+        KeyAllocation first = KeyAllocation.Take(owner, 100_000);
         new Span<byte>(first.Start, 100_000).Fill(0xFF);
         first.ClearAndRelease(100_000);
 
-        KeyBlock larger = KeyBlock.Take(owner, 100_001), same = KeyBlock.Take(owner, 10), another = KeyBlock.Take(owner, 10);
+        KeyAllocation larger = KeyAllocation.Take(owner, 100_001), same = KeyAllocation.Take(owner, 10), another = KeyAllocation.Take(owner, 10);
 
         Assert.Equal([false, true, false], new[] { larger, same, another }.Select(block => block == first));
         Assert.False(new Span<byte>(same.Start, 100_000).ContainsAnyExcept((byte)0));

@@ -11,7 +11,7 @@ namespace AesX.Hazmat;
 /// the output.
 /// </summary>
 /// <remarks>A chain is the block of IV or ciphertext before the next input. ECB carries one along unused.</remarks>
-internal readonly struct ClassicMode
+internal readonly struct SymmetricAlgorithmMode
 {
     private const int Largest = BlockSizes.Rijndael256;
 
@@ -22,7 +22,7 @@ internal readonly struct ClassicMode
     // What a message is padded to a multiple of: a block, or CFB's segment.
     private readonly int _unit;
 
-    private ClassicMode(CipherMode mode, PaddingMode padding, bool encrypts, int blockSize, int unit, int step)
+    private SymmetricAlgorithmMode(CipherMode mode, PaddingMode padding, bool encrypts, int blockSize, int unit, int step)
     {
         (_padding, Encrypts, _blockSize, _unit, Step) = (padding, encrypts, blockSize, unit, step);
         IsChained = mode != CipherMode.ECB;
@@ -49,7 +49,7 @@ internal readonly struct ClassicMode
 
     /// <summary>As <see cref="Aes"/> has it, whose step is a block even in CFB8.</summary>
     /// <exception cref="CryptographicException">The mode is CFB, and the feedback is not one that .NET supports.</exception>
-    public static ClassicMode ForAes(CipherMode mode, PaddingMode padding, bool encrypts, int feedbackBits = 0)
+    public static SymmetricAlgorithmMode ForAes(CipherMode mode, PaddingMode padding, bool encrypts, int feedbackBits = 0)
     {
         int unit = mode != CipherMode.CFB ? BlockSizes.Aes
             : feedbackBits is 8 or 128 ? feedbackBits / 8
@@ -59,7 +59,7 @@ internal readonly struct ClassicMode
 
     /// <summary>As .NET Framework's <c>RijndaelManaged</c> has it, whose step in CFB is a segment.</summary>
     /// <exception cref="CryptographicException">The mode is CFB, and the feedback does not divide the block.</exception>
-    public static ClassicMode ForRijndael(
+    public static SymmetricAlgorithmMode ForRijndael(
         int blockSize, CipherMode mode, PaddingMode padding, bool encrypts, int feedbackBits)
     {
         int unit = mode != CipherMode.CFB ? blockSize

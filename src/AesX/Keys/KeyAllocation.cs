@@ -7,32 +7,32 @@ using AesX.Backends;
 namespace AesX.Keys;
 
 /// <summary>
-/// The native memory of one key, which disposes that key if it is collected first. Allocating memory and an object with a
-/// finalizer takes longer than a short message under a new key, so each thread keeps its last block, cleared, for the next.
+/// The native memory of one key, with a finalizer that disposes the key if its user did not. Making such an object takes
+/// longer than encrypting a short message, so each thread keeps its last allocation, cleared, for its next key.
 /// </summary>
-internal sealed unsafe class KeyBlock : CriticalFinalizerObject
+internal sealed unsafe class KeyAllocation : CriticalFinalizerObject
 {
     [ThreadStatic]
-    private static KeyBlock? t_spare;
+    private static KeyAllocation? t_spare;
 
-    private readonly void* _allocation;
+    private readonly void* _memory;
     private readonly int _capacity;
 
-    // The collector empties this when it queues the finalizer. Another object's finalizer can still release the block
-    // after that, and then it must not go to a new key, which the queued finalizer would dispose.
+    // The collector empties this when it queues the finalizer. Another object's finalizer can still release the
+    // allocation after that. It must then not go to a new key, which the queued finalizer would dispose.
     private GCHandle _whileReachable;
 
     private IDisposable? _owner;
 
-    private KeyBlock(int capacity)
+    private KeyAllocation(int capacity)
     {
         _capacity = capacity;
         _whileReachable = GCHandle.Alloc(this, GCHandleType.Weak);
-        _allocation = NativeMemory.Alloc((nuint)(Bytes.RoundUp(capacity) + Bytes.CacheLine));
+        _memory = NativeMemory.Alloc((nuint)(Bytes.RoundUp(capacity) + Bytes.CacheLine));
         MemoryPressure.Change(capacity);
     }
 
-    ~KeyBlock()
+    ~KeyAllocation()
     {
         if (_owner is { } owner)
         {
@@ -45,41 +45,41 @@ internal sealed unsafe class KeyBlock : CriticalFinalizerObject
         }
     }
 
-    /// <summary>On a cache line.</summary>
-    public byte* Start => Bytes.AlignUp((byte*)_allocation);
+    /// <summary>The first byte, at the start of a cache line.</summary>
+    public byte* Start => Bytes.AlignUp((byte*)_memory);
 
     /// <param name="owner">It calls <see cref="ClearAndRelease"/> exactly once, after it has been disposed.</param>
     /// <param name="size">In bytes.</param>
-    public static KeyBlock Take(IDisposable owner, int size)
+    public static KeyAllocation Take(IDisposable owner, int size)
     {
-        ref KeyBlock? spare = ref t_spare;
-        KeyBlock? block = spare;
-        if (block?._capacity >= size)
+        ref KeyAllocation? spare = ref t_spare;
+        KeyAllocation? taken = spare;
+        if (taken?._capacity >= size)
         {
             spare = null;
         }
         else
         {
-            block = new KeyBlock(size);
+            taken = new KeyAllocation(size);
         }
 
-        block._owner = owner;
-        return block;
+        taken._owner = owner;
+        return taken;
     }
 
     public void ClearAndRelease(int size)
     {
-        Debug.Assert(_owner is not null && size <= _capacity, "The block was taken for this size.");
+        Debug.Assert(_owner is not null && size <= _capacity, "The allocation was taken for this size.");
         Bytes.ClearLines(Start, Bytes.RoundUp(size));
         if (_whileReachable.Target is null)
         {
-            // The owner stays, so that the finalizer does not free the block again.
+            // The owner stays, so that the finalizer does not free the memory again.
             Free();
             return;
         }
 
         _owner = null;
-        ref KeyBlock? spare = ref t_spare;
+        ref KeyAllocation? spare = ref t_spare;
         spare?.Free();
         spare = this;
     }
@@ -88,7 +88,7 @@ internal sealed unsafe class KeyBlock : CriticalFinalizerObject
     private void Free()
     {
         GC.SuppressFinalize(this);
-        NativeMemory.Free(_allocation);
+        NativeMemory.Free(_memory);
         MemoryPressure.Change(-_capacity);
         if (_whileReachable.IsAllocated)
         {

@@ -8,7 +8,7 @@ namespace AesX.Hazmat;
 /// The key of a <see cref="ManagedAes"/> or a <see cref="ManagedRijndael"/>, and the work that needs it. Its length is
 /// the owner's <see cref="SymmetricAlgorithm.KeySize"/>. Until one is set, the first use draws it at random.
 /// </summary>
-internal sealed unsafe class ClassicKey(SymmetricAlgorithm owner, ModeEngine engine)
+internal sealed unsafe class SymmetricAlgorithmKey(SymmetricAlgorithm owner, ModeEngine engine)
 {
     // The key itself is the start of its schedule, so no copy of it lies on the managed heap.
     private ExpandedKey<BlockKey>? _expanded;
@@ -64,7 +64,8 @@ internal sealed unsafe class ClassicKey(SymmetricAlgorithm owner, ModeEngine eng
 
     /// <summary>A whole message, for the one-shot methods.</summary>
     public bool TryTransform(
-        in ClassicMode mode, ReadOnlySpan<byte> input, ReadOnlySpan<byte> iv, Span<byte> destination, out int bytesWritten) =>
+        in SymmetricAlgorithmMode mode, ReadOnlySpan<byte> input, ReadOnlySpan<byte> iv, Span<byte> destination,
+        out int bytesWritten) =>
         mode.Encrypts
             ? TryEncrypt(mode, input, iv, destination, out bytesWritten)
             : TryDecrypt(mode, input, iv, destination, out bytesWritten);
@@ -84,7 +85,7 @@ internal sealed unsafe class ClassicKey(SymmetricAlgorithm owner, ModeEngine eng
     }
 
     private bool TryEncrypt(
-        in ClassicMode mode, ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> iv, Span<byte> destination,
+        in SymmetricAlgorithmMode mode, ReadOnlySpan<byte> plaintext, ReadOnlySpan<byte> iv, Span<byte> destination,
         out int bytesWritten)
     {
         int length = mode.GetCiphertextLength(plaintext.Length);
@@ -101,7 +102,7 @@ internal sealed unsafe class ClassicKey(SymmetricAlgorithm owner, ModeEngine eng
     }
 
     private bool TryDecrypt(
-        in ClassicMode mode, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination,
+        in SymmetricAlgorithmMode mode, ReadOnlySpan<byte> ciphertext, ReadOnlySpan<byte> iv, Span<byte> destination,
         out int bytesWritten)
     {
         mode.RequireWholeUnits(ciphertext.Length);

@@ -8,7 +8,7 @@ namespace AesX.Modes;
 /// <summary>
 /// The check value of a wrapped key: eight known bytes that are encrypted with it, here as a little-endian number.
 /// </summary>
-internal static unsafe class Wrapping
+internal static unsafe class KeyWrapping
 {
     /// <summary>Key wrap works on halves of a block.</summary>
     public const int Half = BlockSizes.Aes / 2;
@@ -54,10 +54,10 @@ internal static unsafe class Wrapping
 /// Key wrap, as NIST SP 800-38F defines it. It passes six times over the halves, and encrypts each together with the check
 /// value, to which it then adds the number of the step. A single half, which only the padded kind allows, takes one step.
 /// </summary>
-internal static unsafe class Wrapping<TKernel>
+internal static unsafe class KeyWrapping<TKernel>
     where TKernel : struct, IBlockKernel
 {
-    private const int Half = Wrapping.Half, Passes = 6;
+    private const int Half = KeyWrapping.Half, Passes = 6;
 
     /// <summary>Works in place, on the check value and on <paramref name="length"/> bytes of halves.</summary>
     [MethodImpl(Jit.Root)]
