@@ -82,9 +82,11 @@ internal sealed class Keyring(SecretBytes secret, Type owner) : IDisposable
 
     private void Leave(Entry entry)
     {
-        using Waiting.Held held = Waiting.Lock(_gate);
-        entry.Users--;
-        Trim();
+        lock (_gate)
+        {
+            entry.Users--;
+            Trim();
+        }
     }
 
     [UnsupportedOSPlatform("browser")]

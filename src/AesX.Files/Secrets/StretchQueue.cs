@@ -1,6 +1,5 @@
 using System.Runtime.Versioning;
 using AesX.Keys;
-using AesX.Pipelines;
 
 namespace AesX.Files;
 
@@ -60,14 +59,17 @@ internal sealed class StretchQueue(int mostThreads, long budgetKiB)
 
     private Job? TakeNextIfItFits()
     {
-        using Waiting.Held held = Waiting.Lock(_gate);
-        if (!_waiting.TryPeek(out Job? next) || (_running > 0 && (_running == mostThreads || _usedKiB + next.MemoryKiB > budgetKiB)))
+        lock (_gate)
         {
-            return null;
-        }
+            if (!_waiting.TryPeek(out Job? next) ||
+                (_running > 0 && (_running == mostThreads || _usedKiB + next.MemoryKiB > budgetKiB)))
+            {
+                return null;
+            }
 
-        (_running, _usedKiB) = (_running + 1, _usedKiB + next.MemoryKiB);
-        return _waiting.Dequeue();
+            (_running, _usedKiB) = (_running + 1, _usedKiB + next.MemoryKiB);
+            return _waiting.Dequeue();
+        }
     }
 
     private void Execute(Job job)
@@ -85,8 +87,10 @@ internal sealed class StretchQueue(int mostThreads, long budgetKiB)
             job.Result.SetException(exception);
         }
 
-        using Waiting.Held held = Waiting.Lock(_gate);
-        (_running, _usedKiB) = (_running - 1, _usedKiB - job.MemoryKiB);
+        lock (_gate)
+        {
+            (_running, _usedKiB) = (_running - 1, _usedKiB - job.MemoryKiB);
+        }
     }
 
     private sealed record Job(int MemoryKiB, Func<SecretBytes> Stretch)

@@ -24,28 +24,32 @@ internal sealed class BatchSchedule(BatchTransform transform, int mostBatches) :
     /// <summary>The batch to read into, or null if another worker is reading or no batch is free.</summary>
     public Batch? TryBeginRead()
     {
-        using Waiting.Held held = Waiting.Lock(_gate);
-        if (!CanRead)
+        lock (_gate)
         {
-            return null;
-        }
+            if (!CanRead)
+            {
+                return null;
+            }
 
-        if (!_free.TryPop(out Batch? batch))
-        {
-            _all.Add(batch = new Batch(transform));
-        }
+            if (!_free.TryPop(out Batch? batch))
+            {
+                _all.Add(batch = new Batch(transform));
+            }
 
-        (batch.Number, batch.OutputLength, _isReading) = (_nextToRead++, 0, true);
-        return batch;
+            (batch.Number, batch.OutputLength, _isReading) = (_nextToRead++, 0, true);
+            return batch;
+        }
     }
 
     public void EndRead(bool wasLast)
     {
-        using Waiting.Held held = Waiting.Lock(_gate);
-        _isReading = false;
-        if (wasLast)
+        lock (_gate)
         {
-            StopReading();
+            _isReading = false;
+            if (wasLast)
+            {
+                StopReading();
+            }
         }
     }
 
@@ -55,18 +59,22 @@ internal sealed class BatchSchedule(BatchTransform transform, int mostBatches) :
     /// <summary>Queues a transformed batch. Returns it if the caller must write it, or null if another will.</summary>
     public Batch? TryBeginWrite(Batch batch)
     {
-        using Waiting.Held held = Waiting.Lock(_gate);
-        _unwritten[batch.Number % mostBatches] = batch;
-        return _isWriting ? null : TakeNextToWrite();
+        lock (_gate)
+        {
+            _unwritten[batch.Number % mostBatches] = batch;
+            return _isWriting ? null : TakeNextToWrite();
+        }
     }
 
     /// <summary>Frees a written batch. If the next is ready, returns it for the caller to write too.</summary>
     public Batch? EndWrite(Batch batch)
     {
-        using Waiting.Held held = Waiting.Lock(_gate);
-        _free.Push(batch);
-        _nextToWrite++;
-        return TakeNextToWrite();
+        lock (_gate)
+        {
+            _free.Push(batch);
+            _nextToWrite++;
+            return TakeNextToWrite();
+        }
     }
 
     /// <summary>Call it only after every worker has stopped.</summary>

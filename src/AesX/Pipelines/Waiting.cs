@@ -8,8 +8,8 @@ namespace AesX.Pipelines;
 internal static class Waiting
 {
     /// <summary>
-    /// For a wait that must not end early, as when other threads still use the caller's buffers. A
-    /// <see cref="Thread.Interrupt"/> is postponed to the thread's next wait.
+    /// Postpones a <see cref="Thread.Interrupt"/> to the thread's next wait. Use it only while other threads hold the
+    /// caller's memory or streams, which they must not touch after the call has returned.
     /// </summary>
     public static void Uninterrupted(Action wait) => Uninterrupted(wait, static wait => wait());
 

@@ -4,6 +4,10 @@ namespace AesX.Pipelines;
 /// Runs a worker loop on the caller's thread, and on more threads when the loop asks for help. Each run of the loop is
 /// one worker. The job is over when no worker is running, so nobody waits for a worker that has not started yet.
 /// </summary>
+/// <remarks>
+/// Other workers may be using the caller's streams, so <see cref="Thread.Interrupt"/> must not make the call return
+/// before they end. An interruption is therefore recorded as the job's failure, which stops the workers.
+/// </remarks>
 /// <param name="work">The loop. It returns when it finds nothing to do.</param>
 /// <param name="isUnfinished">Whether there is more to do. If so, the last worker runs again instead of ending.</param>
 /// <param name="fail">Receives what a worker throws, and the interruption of a thread that waits here.</param>
@@ -43,34 +47,36 @@ internal sealed class WorkerPool(Func<ValueTask> work, Func<bool> isUnfinished, 
     /// <param name="size">The most workers that should run at once.</param>
     public void Invite(int size)
     {
-        using Waiting.Held held = Waiting.Lock(_gate);
-        if (_running + _invited >= size)
+        lock (_gate)
         {
-            _mustRunAgain = true;
-            return;
-        }
-
-        try
-        {
-            if (isAsync)
+            if (_running + _invited >= size)
             {
-                ThreadPool.QueueUserWorkItem(static pool => pool.ServeOnce(), this, preferLocal: false);
-            }
-            else if (_threads > _running + _invited)
-            {
-                Monitor.Pulse(_gate);
-            }
-            else if (!OperatingSystem.IsBrowser())
-            {
-                new Thread(Serve) { IsBackground = true, Name = "AesX stream" }.Start();
-                _threads++;
+                _mustRunAgain = true;
+                return;
             }
 
-            _invited++;
-        }
-        catch (OutOfMemoryException)
-        {
-            // This is how .NET reports a limit on threads. The running workers can finish the job without it.
+            try
+            {
+                if (isAsync)
+                {
+                    ThreadPool.QueueUserWorkItem(static pool => pool.ServeOnce(), this, preferLocal: false);
+                }
+                else if (_threads > _running + _invited)
+                {
+                    Monitor.Pulse(_gate);
+                }
+                else if (!OperatingSystem.IsBrowser())
+                {
+                    new Thread(Serve) { IsBackground = true, Name = "AesX stream" }.Start();
+                    _threads++;
+                }
+
+                _invited++;
+            }
+            catch (OutOfMemoryException)
+            {
+                // This is how .NET reports a limit on threads. The running workers can finish the job without it.
+            }
         }
     }
 
