@@ -13,8 +13,6 @@ internal abstract partial class Surroundings
     public required BlockCipher aes;
     public required Keyset keyset, randomizedKeyset, deterministicKeyset;
     public required Func<ReadOnlyMemory<byte>, CancellationToken, Task<byte[]>> kmsEncrypt, kmsDecrypt;
-    public required ArrayView<byte> inputView, outputView;
-    public required AcceleratorStream queue;
     public required DbContextOptionsBuilder options;
     public required ModelBuilder modelBuilder;
     public required Shop db;
