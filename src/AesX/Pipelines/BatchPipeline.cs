@@ -29,7 +29,7 @@ internal sealed class BatchPipeline : IDisposable
     private readonly BatchReader _reader;
     private readonly BatchSchedule _schedule;
     private readonly WorkerPool _pool;
-    private readonly Crowding _crowding;
+    private readonly WorkerLimit _limit;
     private readonly long _started = Stopwatch.GetTimestamp();
     private readonly CancellationTokenSource _stopReading;
     private readonly FailureLatch _failure = new();
@@ -44,7 +44,7 @@ internal sealed class BatchPipeline : IDisposable
         _reader = new BatchReader(transform, transfer.Source);
         _schedule = new BatchSchedule(transform, workers + (transform.WaitsForDevice ? 0 : SpareBatches));
         _pool = new WorkerPool(WorkAsync, () => _schedule.CanRead, Fail, transfer.Io.IsAsync);
-        _crowding = new Crowding(workers);
+        _limit = new WorkerLimit(workers);
         _stopReading = CancellationTokenSource.CreateLinkedTokenSource(transfer.Io.Cancellation);
     }
 
@@ -75,7 +75,7 @@ internal sealed class BatchPipeline : IDisposable
 
     private async ValueTask WorkAsync()
     {
-        while (_pool.Running <= _crowding.Workers && _schedule.TryBeginRead() is { } batch)
+        while (_pool.Running <= _limit.Workers && _schedule.TryBeginRead() is { } batch)
         {
             await ReadAsync(batch).ConfigureAwait(false);
             if (_transform.IsSerial)
@@ -107,7 +107,7 @@ internal sealed class BatchPipeline : IDisposable
     {
         if (_wantsHelp && _schedule.CanRead)
         {
-            _pool.Invite(_crowding.Workers);
+            _pool.Invite(_limit.Workers);
         }
     }
 
@@ -138,7 +138,7 @@ internal sealed class BatchPipeline : IDisposable
                 Debug.Assert(batch.OutputLength <= _transform.GetMaxOutputLength(batch.InputLength));
                 if (!_transform.WaitsForDevice)
                 {
-                    _crowding.Record(batch.InputLength, start, Stopwatch.GetElapsedTime(_started));
+                    _limit.Record(batch.InputLength, start, Stopwatch.GetElapsedTime(_started));
                 }
             }
         }

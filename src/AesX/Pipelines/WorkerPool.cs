@@ -8,7 +8,7 @@ namespace AesX.Pipelines;
 /// Other workers may be using the caller's streams, so <see cref="Thread.Interrupt"/> must not make the call return
 /// before they end. An interruption is therefore recorded as the job's failure, which stops the workers.
 /// </remarks>
-/// <param name="work">The loop. It returns when it finds nothing to do.</param>
+/// <param name="work">The loop. It returns when it finds nothing to do, or when too many workers are running.</param>
 /// <param name="isUnfinished">Whether there is more to do. If so, the last worker runs again instead of ending.</param>
 /// <param name="fail">Receives what a worker throws, and the interruption of a thread that waits here.</param>
 /// <param name="isAsync">Whether workers run on the thread pool. Blocking workers get dedicated threads.</param>

@@ -94,16 +94,16 @@ public class PipelineTests
     [Fact]
     public void WorkersAreHalvedWhileThreadsArePutAsideAndComeBackAfterwards()
     {
-        var crowding = new Crowding(most: 4);
+        var limit = new WorkerLimit(most: 4);
         TimeSpan now = TimeSpan.Zero;
         int After(int batches, double milliseconds)
         {
             for (int batch = 0; batch < batches; batch++)
             {
-                crowding.Record(bytes: 1000, now, now += TimeSpan.FromMilliseconds(milliseconds));
+                limit.Record(bytes: 1000, now, now += TimeSpan.FromMilliseconds(milliseconds));
             }
 
-            return crowding.Workers;
+            return limit.Workers;
         }
 
         // A slow first call, ordinary variation, and one delay alone change nothing.

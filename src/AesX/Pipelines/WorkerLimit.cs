@@ -1,12 +1,12 @@
 namespace AesX.Pipelines;
 
 /// <summary>
-/// Estimates how many workers the machine has room for. A worker that is preempted while it holds a batch keeps all
-/// the others waiting, so on a busy machine fewer are faster. A transform never blocks, so if one takes far longer
-/// than the best time so far, its thread was preempted. That is called a delay here.
+/// Lowers the number of a stream's workers while the machine is busy. A worker that is preempted while it holds a batch
+/// keeps all the others waiting, so fewer workers are then faster. A transform never blocks. If a transform takes far
+/// longer than the best time so far, its thread must have been preempted, and that is called a delay here.
 /// </summary>
 /// <remarks>Workers call it without a lock. A lost update only makes the answer a little late.</remarks>
-internal sealed class Crowding
+internal sealed class WorkerLimit
 {
     /// <summary>Cold caches and changes of clock speed slow a transform by less than this factor.</summary>
     private const int MostVariation = 3;
@@ -26,7 +26,7 @@ internal sealed class Crowding
     private TimeSpan _lastChange;
     private volatile int _workers;
 
-    public Crowding(int most) => _workers = _most = most;
+    public WorkerLimit(int most) => _workers = _most = most;
 
     public int Workers => _workers;
 
