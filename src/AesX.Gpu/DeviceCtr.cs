@@ -49,7 +49,8 @@ public sealed class DeviceCtr : IDisposable
     /// </exception>
     /// <exception cref="AcceleratorException">The driver refused the work.</exception>
     public unsafe void Transform(
-        BlockCipher cipher, ReadOnlySpan<byte> initialCounter, ArrayView<byte> source, ArrayView<byte> destination, long offset = 0, AcceleratorStream? stream = null)
+        BlockCipher cipher, ReadOnlySpan<byte> initialCounter, ArrayView<byte> source, ArrayView<byte> destination,
+        long offset = 0, AcceleratorStream? stream = null)
     {
         ArgumentNullException.ThrowIfNull(cipher);
         Require.OneBlock(initialCounter, cipher.BlockSizeInBytes);
@@ -89,7 +90,8 @@ public sealed class DeviceCtr : IDisposable
         (Location from, Location to) = (Location.Of(source), Location.Of(destination));
         if (from.Space == to.Space && from != to && Math.Abs(from.Address - to.Address) < source.Length)
         {
-            throw new ArgumentException("The destination may start at the same byte as the source, but must not otherwise overlap it.", nameof(destination));
+            throw new ArgumentException(
+                "The destination may start at the same byte as the source, but must not otherwise overlap it.", nameof(destination));
         }
     }
 

@@ -37,7 +37,9 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     /// holds up to eight for each stream, or sixteen in the hybrid mode.
     /// </param>
     /// <param name="device">The device, or null for the best.</param>
-    /// <exception cref="GpuException">No device is usable, or it has too little memory. <see cref="GpuMode.Auto"/> never throws this.</exception>
+    /// <exception cref="GpuException">
+    /// No device is usable, or it has too little memory. <see cref="GpuMode.Auto"/> never throws this.
+    /// </exception>
     public GpuCtr(GpuMode mode = GpuMode.Gpu, int? bufferSize = null, GpuDevice? device = null)
         : this(mode, bufferSize ?? DefaultBufferSize, device, Dispatcher.AutoThreshold)
     {
@@ -105,7 +107,9 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     /// <param name="threads">The most threads for the CPU's share, or 0 for all cores.</param>
     /// <exception cref="ArgumentException">A length is wrong, a number is negative, or buffers overlap.</exception>
     /// <exception cref="GpuException">The device has failed, or cannot run this cipher.</exception>
-    public void Transform(BlockCipher cipher, ReadOnlySpan<byte> initialCounter, ReadOnlySpan<byte> source, Span<byte> destination, long offset = 0, int threads = 0)
+    public void Transform(
+        BlockCipher cipher, ReadOnlySpan<byte> initialCounter, ReadOnlySpan<byte> source, Span<byte> destination,
+        long offset = 0, int threads = 0)
     {
         ArgumentNullException.ThrowIfNull(cipher);
         destination = Require.Ctr(cipher.BlockSizeInBytes, initialCounter, source, destination, offset, threads);
@@ -129,14 +133,18 @@ public sealed class GpuCtr : CtrEngine, IDisposable
     public void Transform(
         BlockCipher cipher, ReadOnlySpan<byte> initialCounter, Stream source, Stream destination,
         long offset = 0, int threads = 0, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
-        Io.Finish(RunAsync(cipher, initialCounter, offset, Transfer.Create(source, destination, threads, progress, Io.Blocking(cancellationToken))));
+        Io.Finish(RunAsync(
+            cipher, initialCounter, offset,
+            Transfer.Create(source, destination, threads, progress, Io.Blocking(cancellationToken))));
 
     /// <inheritdoc cref="Transform(BlockCipher, ReadOnlySpan{byte}, Stream, Stream, long, int, IProgress{long}, CancellationToken)"/>
     /// <remarks>Each buffer that is on the device blocks a pool thread meanwhile.</remarks>
     public Task TransformAsync(
         BlockCipher cipher, ReadOnlySpan<byte> initialCounter, Stream source, Stream destination,
         long offset = 0, int threads = 0, IProgress<long>? progress = null, CancellationToken cancellationToken = default) =>
-        RunAsync(cipher, initialCounter, offset, Transfer.Create(source, destination, threads, progress, Io.Async(cancellationToken))).AsTask();
+        RunAsync(
+            cipher, initialCounter, offset,
+            Transfer.Create(source, destination, threads, progress, Io.Async(cancellationToken))).AsTask();
 
     /// <summary>
     /// Clears the buffers on the host and on the device, and closes the device. Calls that are already running finish

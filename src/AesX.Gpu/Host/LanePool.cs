@@ -32,7 +32,8 @@ internal sealed class LanePool : IDisposable
     {
         Device = device;
         BufferSize = bufferSize;
-        _accelerator = device.CreateAccelerator(sparesCpu ? CudaAcceleratorFlags.ScheduleBlockingSync : CudaAcceleratorFlags.ScheduleAuto);
+        _accelerator = device.CreateAccelerator(
+            sparesCpu ? CudaAcceleratorFlags.ScheduleBlockingSync : CudaAcceleratorFlags.ScheduleAuto);
         try
         {
             _kernels = new KernelSet(_accelerator, Table.CreateEntries());
@@ -41,7 +42,9 @@ internal sealed class LanePool : IDisposable
         catch (Exception exception)
         {
             Cleanup.Close(_accelerator);
-            throw GpuException.Because($"Cannot make {LaneCount} buffers of {bufferSize} bytes on {device.Name}", exception, IsOutOfMemory(exception) ? "Try a smaller buffer size." : "");
+            throw GpuException.Because(
+                $"Cannot make {LaneCount} buffers of {bufferSize} bytes on {device.Name}", exception,
+                IsOutOfMemory(exception) ? "Try a smaller buffer size." : "");
         }
 
         // OpenCL cannot lock memory that it has not allocated.
@@ -123,7 +126,8 @@ internal sealed class LanePool : IDisposable
 
     private static bool IsOutOfMemory(Exception exception) => exception.GetBaseException() is OutOfMemoryException or
         CudaException { Error: nameof(CudaError.CUDA_ERROR_OUT_OF_MEMORY) } or
-        CLException { Error: CLError.CL_MEM_OBJECT_ALLOCATION_FAILURE or CLError.CL_INVALID_BUFFER_SIZE or CLError.CL_OUT_OF_RESOURCES or CLError.CL_OUT_OF_HOST_MEMORY };
+        CLException { Error: CLError.CL_MEM_OBJECT_ALLOCATION_FAILURE or CLError.CL_INVALID_BUFFER_SIZE } or
+        CLException { Error: CLError.CL_OUT_OF_RESOURCES or CLError.CL_OUT_OF_HOST_MEMORY };
 
     // One kernel that does not compile is no reason to give up the others.
     private bool Responds()
