@@ -72,6 +72,19 @@ public class VerdictTests
             Assert.Equal(0.5, data.Find(Gcm, "AesX", bytes).SpeedOver(data.FindBestPeer(Gcm, bytes))?.Value));
     }
 
+    [Fact]
+    public void TheFirstPageHasRealTimesAndRates()
+    {
+        string summary = ReportBuilder.Build([MadeUpRun.Create(result =>
+            (result.Subject == "AesX" ? 0.5 : result.Subject == "libgcrypt" ? 1 : 2) * (result.Job is null ? 1 : 10) *
+            (result.Work == "AES-512-CBC decryption" ? 4 : 1))]).ToSummary();
+
+        Assert.Contains(
+            "| AES-256-GCM encryption, 64 B | 32.0 ns, 2.00 GB/s | 128 ns, 0.500 GB/s | 64.0 ns, 1.00 GB/s (libgcrypt) | 2.00 |", summary);
+        Assert.Contains("| Normal | AES-192 | 0.500 / 0.500 | 2.00 / 2.00 | 2.00 / 2.00 |", summary);
+        Assert.Contains("| Low-end | AES-512 | 5.00 / 20.0 | 0.200 / 0.0500 | 0.200 / 0.0500 |", summary);
+    }
+
     // Releases before 0.3 measured a second copy of AesX under this name.
     [Fact]
     public void AnOldRunsSecondCopyOfAesXChangesNothingInTheReport()

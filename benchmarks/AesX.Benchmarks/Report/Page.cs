@@ -28,20 +28,22 @@ internal sealed class Page(string figurePrefix = "")
 
     public void SummaryTable(string[] headings, IEnumerable<IEnumerable<string>> rows) => Paragraph(FormatTable(headings, rows));
 
-    public void Lines(string name, Chart chart, long[] sizes) => Plot(name, chart, () => chart.DrawLines(sizes));
+    /// <summary>With <paramref name="isDetail"/>, only the HTML shows the plot.</summary>
+    public void Lines(string name, Chart chart, long[] sizes, bool isDetail = false) =>
+        Plot(name, chart, () => chart.DrawLines(sizes), isDetail);
 
     public void Groups(string name, Chart chart, IEnumerable<string> groups) =>
         Plot(name, chart, () => chart.DrawGroups([.. groups]));
 
     public void HeatMap(string name, HeatMap map) => Picture(name, map.Title, map.Draw);
 
-    public void Picture(string name, string description, Func<byte[]> draw)
+    public void Picture(string name, string description, Func<byte[]> draw, bool isDetail = false)
     {
         string path = $"{ReportWriter.FigureFolder}/{figurePrefix}{name}.png";
         if (Chart.CanDraw)
         {
             Figures.Add(path, draw);
-            Paragraph($"![{Text.Literal(description)}]({path})");
+            Blocks.Add(new($"![{Text.Literal(description)}]({path})", isDetail));
         }
         else
         {
@@ -65,11 +67,11 @@ internal sealed class Page(string figurePrefix = "")
         string.Join('\n', ((IEnumerable<string>[])[headings, headings.Select(_ => "---"), .. rows])
             .Select(cells => $"| {string.Join(" | ", cells)} |"));
 
-    private void Plot(string name, Chart chart, Func<byte[]> draw)
+    private void Plot(string name, Chart chart, Func<byte[]> draw, bool isDetail = false)
     {
         if (chart.HasMeasurements)
         {
-            Picture(name, chart.Title, draw);
+            Picture(name, chart.Title, draw, isDetail);
         }
     }
 

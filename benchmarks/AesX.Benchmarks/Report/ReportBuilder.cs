@@ -64,9 +64,11 @@ internal static class ReportBuilder
 
         if (new StudyData(run, PeersStudy.StudyName) is { All.Count: > 0 } peers)
         {
+            Headlines.WriteSpeeds(page, peers);
             PeersStudy.WriteOverview(page, peers);
         }
 
+        Headlines.WriteKeySizes(page, run);
         return page;
     }
 
@@ -87,21 +89,35 @@ internal static class ReportBuilder
             far apart in time. A quick run has one pass, so its bars miss the drift of a shared machine. Any other ratio's bar is the worst
             case of two such bars. A claim holds or fails only if the whole bar is on one side.
 
-            A GB is 10⁹ bytes and a KB is 1,000; KiB, MiB and GiB are powers of 1,024. Every sample is in `{ReportWriter.JsonName}`, and every
-            median in `{ReportWriter.CsvName}`.
+            A GB is 10⁹ bytes and a KB is 1,000; KiB, MiB and GiB are powers of 1,024. Every sample is in `{ReportWriter.JsonName}`.
+            From that file, `report --no-run --import {ReportWriter.JsonName} --output DIR` makes `{ReportWriter.HtmlName}`, which has every plot and
+            table, and `{ReportWriter.CsvName}`, which has every median.
             """);
     }
 
     private static void ListMissing(Page page, StudyData data)
     {
-        IEnumerable<string[]> rows =
-            from result in data.All
-            where result.Missing is not null
-            group result by (Name: result.Subject == "AesX" ? result.Job ?? "AesX" : result.Subject, result.Missing) into same
-            select (string[])[Text.Literal(same.Key.Name), $"{same.Count()}", Text.Literal(same.Key.Missing)];
-        if (rows.Any())
+        string[][] rows =
+        [
+            .. from result in data.All
+               where result.Missing is not null
+               group result by (Name: result.Subject == "AesX" ? result.Job ?? "AesX" : result.Subject, result.Missing) into same
+               select (string[])[Text.Literal(same.Key.Name), $"{same.Count()}", Text.Literal(same.Key.Missing)],
+        ];
+
+        // That a peer lacks a mode is a detail. A peer that did not run at all, or a case that failed, changes the results.
+        bool IsGapOfPeer(string[] row) =>
+            row[2].StartsWith(row[0], StringComparison.Ordinal) && Libraries.Others.Any(peer => peer.Name == row[0]) &&
+            data.All.Any(result => result.Subject == row[0] && result.Missing is null);
+        ILookup<bool, string[]> byKind = rows.ToLookup(IsGapOfPeer);
+        if (byKind[false].Any())
         {
-            page.SummaryTable(["Not measured", "Cases", "Reason"], rows);
+            page.SummaryTable(["Not measured", "Cases", "Reason"], byKind[false]);
+        }
+
+        if (byKind[true].Any())
+        {
+            page.Table(["What a peer lacks", "Cases", "Reason"], byKind[true]);
         }
     }
 }

@@ -47,16 +47,20 @@ internal static class ReportWriter
         WriteCsv(Path.Combine(directory, CsvName), runs);
         Page page = ReportBuilder.Build(runs);
         Directory.CreateDirectory(Path.Combine(directory, FigureFolder));
-        foreach ((string path, Func<byte[]> draw) in page.Figures)
+        string summary = page.ToSummary();
+        Dictionary<string, byte[]> pictures = page.Figures.ToDictionary(figure => figure.Key, figure => figure.Value());
+
+        // The HTML holds its pictures itself, so only those of the summary need a file.
+        foreach ((string path, byte[] png) in pictures.Where(picture => summary.Contains($"({picture.Key})", StringComparison.Ordinal)))
         {
-            File.WriteAllBytes(Path.Combine(directory, path), draw());
+            File.WriteAllBytes(Path.Combine(directory, path), png);
         }
 
-        File.WriteAllText(Path.Combine(directory, MarkdownName), page.ToSummary());
-        File.WriteAllText(Path.Combine(directory, HtmlName), ToHtml(page, directory));
+        File.WriteAllText(Path.Combine(directory, MarkdownName), summary);
+        File.WriteAllText(Path.Combine(directory, HtmlName), ToHtml(page, pictures));
     }
 
-    private static string ToHtml(Page page, string directory)
+    private static string ToHtml(Page page, Dictionary<string, byte[]> pictures)
     {
         MarkdownPipeline pipeline = new MarkdownPipelineBuilder()
             .UsePipeTables().UseAutoIdentifiers(AutoIdentifierOptions.GitHub).DisableHtml().Build();
@@ -65,8 +69,7 @@ internal static class ReportWriter
             MarkdownDocument document = Markdown.Parse(block.Markdown, pipeline);
             foreach (LinkInline image in document.Descendants<LinkInline>().Where(link => link.IsImage))
             {
-                byte[] png = File.ReadAllBytes(Path.Combine(directory, image.Url!));
-                image.Url = $"data:image/png;base64,{Convert.ToBase64String(png)}";
+                image.Url = $"data:image/png;base64,{Convert.ToBase64String(pictures[image.Url!])}";
             }
 
             string html = document.ToHtml(pipeline);

@@ -6,6 +6,9 @@ public class KeySizeStudy() : Study("key-size", "Key size", "Adedeji and Famorij
     internal static readonly int[] KeyBits = [128, 192, 256];
     internal static readonly Work[] Directions = new Work(Mode.Cbc).BothDirections;
 
+    /// <summary>The paper has no AES-512. It is timed on the same messages for the table that opens the report.</summary>
+    internal static readonly Work[] Aes512 = new Work(Mode.Cbc, KeyBits: 512) { BlockBits = 512 }.BothDirections;
+
     /// <summary>The paper's own arithmetic shows that its KB has 1,000 bytes.</summary>
     private static readonly int[] Sizes = [40_000, 70_000, 100_000, 550_000, 800_000, 1_000_000];
 
@@ -20,14 +23,19 @@ public class KeySizeStudy() : Study("key-size", "Key size", "Adedeji and Famorij
     internal static IEnumerable<(Work Work, int Bytes)> Messages =>
         from direction in Directions from bytes in Sizes from bits in KeyBits select (direction.WithKey(bits), bytes);
 
+    internal static IEnumerable<(Work Work, int Bytes)> Aes512Messages =>
+        from work in Aes512 from bytes in SizesFor(work) select (work, bytes);
+
+    internal static int LargestMessage => Sizes[^1];
+
     public override IEnumerable<StudyCase> ListCases() =>
-        Messages.Select(message => Entry(Libraries.Ours, message.Work, message.Bytes));
+        Messages.Concat(Aes512Messages).Select(message => Entry(Libraries.Ours, message.Work, message.Bytes));
 
     internal static DataRates Published(Work work) =>
         DataRates.Of(Sizes.Zip(PublishedMilliseconds(work).Select(time => (Estimate?)(time * 1e6))));
 
     internal static DataRates Measured(StudyData data, Work work, string? job = null) =>
-        DataRates.Of(Sizes.Select(bytes => (bytes, data.Find(work.Name, Libraries.Ours.Name, bytes, job).Time())));
+        DataRates.Of(SizesFor(work).Select(bytes => (bytes, data.Find(work.Name, Libraries.Ours.Name, bytes, job).Time())));
 
     /// <summary>A quantity under one key size over the same under another, in each direction.</summary>
     internal static IEnumerable<Estimate?> Ratios(Func<Work, Estimate?> quantity, int bits = 256, int over = 128) =>
@@ -84,6 +92,9 @@ public class KeySizeStudy() : Study("key-size", "Key size", "Adedeji and Famorij
             Claim.Untestable("An Atom N270's own speed", Text.Rate(Published(works[0]).Throughput), "needs that processor"),
         ];
     }
+
+    /// <summary>The paper's sizes, cut to whole blocks.</summary>
+    private static IEnumerable<int> SizesFor(Work work) => Sizes.Select(bytes => bytes - (bytes % (work.BlockBits / 8)));
 
     /// <summary>Tables 1 and 2 of the paper, for each of its sizes.</summary>
     private static double[] PublishedMilliseconds(Work work) => (work.Decrypts, work.KeyBits) switch

@@ -25,6 +25,7 @@ public class LowEndStudy() : Study("low-end", "Low-end limits", "Adedeji and Fam
     public override IEnumerable<StudyCase> ListCases() =>
     [
         .. from limit in Limits from message in Messages select Entry(Libraries.Ours, message.Work, message.Bytes, limit),
+        .. from message in Aes512Messages select Entry(Libraries.Ours, message.Work, message.Bytes, WithoutAes),
         .. Races(Libraries.All, RacedWorks, RacedSizes, RacedLimits),
     ];
 

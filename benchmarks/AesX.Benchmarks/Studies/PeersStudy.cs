@@ -34,6 +34,10 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
         .. Seals,
     ];
 
+    /// <summary>The heat map covers every work, so the report's README plots only these. The HTML plots them all.</summary>
+    private static readonly string[] PlottedInSummary =
+        [new Work(Mode.Gcm).Name, new Work(Mode.Gcm, Decrypts: true).Name, new Work(Mode.Ctr).Name];
+
     /// <summary>Each is a chain but for CFB decryption, so a few sizes show all that there is to see.</summary>
     internal static IEnumerable<Work> OfOtherPrograms =>
         from mode in (Mode[])[Mode.Ccm, Mode.Siv, Mode.Cfb, Mode.Cfb8, Mode.Ofb]
@@ -113,7 +117,7 @@ public class PeersStudy() : Study(StudyName, "Peers", "AesX's own")
         string figure = Regex.Replace(work.ToLowerInvariant().Replace(",", ""), "[^a-z0-9]", "-");
         if (sizes.Length > 1)
         {
-            page.Lines(figure, new(work, "Data", "GB/s", [.. Libraries.All.Select(Rates)]), sizes);
+            page.Lines(figure, new(work, "Data", "GB/s", [.. Libraries.All.Select(Rates)]), sizes, !PlottedInSummary.Contains(work));
         }
 
         string[] peers = [.. Libraries.Others.Select(peer => peer.Name).Where(peer => FirstTimed(results, peer) is not null)];
