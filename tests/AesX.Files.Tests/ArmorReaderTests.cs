@@ -7,10 +7,7 @@ public sealed class ArmorReaderTests
     private const string Label = "AESX ENCRYPTED FILE";
 
     private static readonly Encoding[] Encodings =
-    [
-        new UTF8Encoding(false), Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode, Encoding.Latin1,
-        new UnicodeEncoding(bigEndian: false, byteOrderMark: false),
-    ];
+        [new UTF8Encoding(false), Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode];
 
     [Fact]
     public void TheStoredSampleIsReadAndWrittenAsOtherCodeWroteIt()
@@ -138,6 +135,29 @@ public sealed class ArmorReaderTests
             "second file", Assert.Throws<DamagedFileException>(() => Decode([.. first, .. second], piece: 1)).Message,
             StringComparison.Ordinal));
         Assert.Throws<DamagedFileException>(() => Decode(block[1..] + block));
+    }
+
+    [Fact]
+    public void ASecondFileInAnotherEncodingIsNotLost() => Assert.All(
+        from first in Encodings from second in Encodings select (first, second),
+        pair => Assert.Throws<DamagedFileException>(() => Decode(
+            [.. pair.first.Preamble, .. pair.first.GetBytes(Armor([1])), .. pair.second.Preamble, .. pair.second.GetBytes(Armor([2]))])));
+
+    [Fact]
+    public void ABinaryFileAfterUtf16IsNotLost() => Assert.Throws<DamagedFileException>(
+        () => Decode([.. Encoding.Unicode.GetBytes('\uFEFF' + Armor([1])), .. AesxHeader.Magic]));
+
+    [Fact]
+    public void TextAroundTheBlockMayBeInACodePage() =>
+        Assert.Equal([7], Decode(Encoding.Latin1.GetBytes($"Grüße\n{Armor([7])}Zoë")));
+
+    [Fact]
+    public void Utf16WithoutItsMarkIsNamed()
+    {
+        byte[] text = Encoding.Unicode.GetBytes(Armor([7]));
+
+        Assert.False(AesxArmor.IsArmored(text));
+        Assert.Contains("Save it as UTF-8", Assert.Throws<NotAesxFileException>(() => AesxHeader.Parse(text)).Message);
     }
 
     [Fact]

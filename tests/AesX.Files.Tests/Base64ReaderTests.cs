@@ -72,13 +72,12 @@ public sealed class Base64ReaderTests
     [InlineData("utf-8")]
     [InlineData("utf-16")]
     [InlineData("utf-16BE")]
-    [InlineData("utf-32")]
     public async Task ItMayHaveBeenSavedOnWindowsAndArriveAByteAtATime(string name)
     {
         var encoding = Encoding.GetEncoding(name);
         byte[] text = [.. encoding.Preamble, .. encoding.GetBytes("aGV\r\nsbG8=\u00A0\r\n\u001A")];
         using var reader =
-            new Base64Reader(new ScriptedStream(text) { LongestRead = 1, AsyncOnly = true }, Assert.Fail, default);
+            new ForeignBase64Reader(new ScriptedStream(text) { LongestRead = 1, AsyncOnly = true }, Assert.Fail, default);
         var output = new MemoryStream();
         await reader.CopyToAsync(output, TestContext.Current.CancellationToken);
 
@@ -90,8 +89,8 @@ public sealed class Base64ReaderTests
     [InlineData("\n")]
     [InlineData("\r\n")]
     [InlineData("\0\0")]
-    public void Utf16MayHaveGainedAnAsciiEnd(string end) => Assert.Equal(
-        "ABC"u8, Decode([.. Encoding.Unicode.GetBytes("\uFEFFQUJD\r\n"), .. Encoding.ASCII.GetBytes(end)], piece: 100));
+    public void Utf16ThatHasGainedAnAsciiEndIsRefused(string end) => Assert.Throws<InvalidDataException>(
+        () => Decode([.. Encoding.Unicode.GetBytes("\uFEFFQUJD\r\n"), .. Encoding.ASCII.GetBytes(end)], piece: 100));
 
     [Theory]
     [InlineData("A A=", "cut", "group of four")]
@@ -126,7 +125,7 @@ public sealed class Base64ReaderTests
     {
         Decode(Encoding.ASCII.GetBytes(text), piece: 1);
 
-        Assert.Equal(warns ? [Base64Layout.LostPluses] : [], _warnings);
+        Assert.Equal(warns ? [LostPlusCheck.Message] : [], _warnings);
     }
 
     [Fact]
@@ -146,7 +145,7 @@ public sealed class Base64ReaderTests
                 MemoryStream source = new(Encoding.ASCII.GetBytes(text.Replace('+', ' '))), output = new();
                 Exception refusal = Assert.Throws<InvalidDataException>(
                     () => format.Decrypt(cipher, new byte[16], source, output, cancellationToken: token));
-                Assert.Equal((Base64Layout.LostPluses, 0), (refusal.Message, output.Length));
+                Assert.Equal((LostPlusCheck.Message, 0), (refusal.Message, output.Length));
             }
         }
     }
@@ -167,7 +166,7 @@ public sealed class Base64ReaderTests
     {
         ScriptedStream source = new(text) { LongestRead = piece };
         var output = new MemoryStream();
-        using (var reader = new Base64Reader(source, _warnings.Add, default))
+        using (var reader = new ForeignBase64Reader(source, _warnings.Add, default))
         {
             reader.CopyTo(output);
         }

@@ -2,9 +2,11 @@ using System.Buffers.Text;
 
 namespace AesX.Files.Tests;
 
-/// <summary>The ways in which programs write a key: those that a key file may use, and those that it names.</summary>
+/// <summary>The ways in which programs write a key: those that a key file may use, and those that it refuses.</summary>
 public class KeyFormTests
 {
+    private const string KeepOnlyTheKey = "Keep only the key";
+
     private static readonly int[] Sizes = [16, 24, 32, 64, 128];
 
     private static readonly Dictionary<string, Func<byte[], string>> Accepted = new()
@@ -39,29 +41,29 @@ public class KeyFormTests
     {
         ["Out-File"] = (key => Join(key, "d", "\r\n") + "\r\n", "decimal"),
         ["decimal in one line"] = (key => Join(key, "d", " "), "decimal"),
-        ["decimal with commas"] = (key => Join(key, "d", ","), "decimal"),
-        ["Go"] = (key => $"[{Join(key, "d", " ")}]", "decimal"),
-        ["Java"] = (key => $"[{string.Join(", ", key.Select(value => (sbyte)value))}]", "decimal"),
-        [".env"] = (key => $"KEY={Convert.ToHexString(key)}", "a name and a value"),
-        ["shell"] = (key => $"export AES_KEY='{Convert.ToBase64String(key)}'", "a name and a value"),
-        ["Laravel"] = (key => $"APP_KEY=base64:{Convert.ToBase64String(key)}", "a name and a value"),
-        ["YAML"] = (key => $"key: {Convert.ToBase64String(key)}", "a name and a value"),
-        ["openssl enc -p"] = (key => $"salt=0102030405060708\nkey={Convert.ToHexString(key)}", "a name and a value"),
-        ["cmd.exe's echo"] = (key => $"\"{Convert.ToHexString(key)}\" \r\n", "quotes"),
-        ["Markdown"] = (key => $"```\n{Convert.ToHexString(key)}\n```", "Markdown"),
-        ["PEM"] = (key => PemEncoding.WriteString("PRIVATE KEY", key), "PEM"),
-        ["xxd"] = (key => $"00000000: {Convert.ToHexString(key, 0, 2)} {Convert.ToHexString(key, 2, 2)}  ....", "hex dump"),
-        ["hexdump -C"] = (key => $"00000000  {Join(key[..16], "x2", " ")}  |................|\n00000010", "hex dump"),
-        ["od with offsets"] = (key => $"0000000 {Join(key[..16], "x2", " ")}\n0000020", "hex dump"),
-        ["UUID"] = (key => new Guid(key[..16]).ToString("D"), "UUID"),
-        ["UUID in braces"] = (key => new Guid(key[..16]).ToString("B"), "UUID"),
-        ["words with 0x"] = (key => "0x" + string.Join(", 0x", key.Chunk(4).Select(Convert.ToHexString)), "groups"),
-        ["words with dashes"] = (key => string.Join('-', key.Chunk(2).Select(Convert.ToHexString)), "groups"),
-        ["C#"] = (key => $"new byte[] {{ 0x{Join(key, "X2", ", 0x")} }};", "source code"),
-        ["no leading zeros"] = (key => $"0x{Join([.. key[1..], 1, 2], "x", ", 0x")}", "source code"),
-        ["Python"] = (key => $@"b'\x{Join(key, "x2", @"\x")}'", "source code"),
-        ["Node"] = (key => $"<Buffer {Join(key, "x2", " ")}>", "source code"),
-        ["ToString"] = (key => key.ToString()!, "type name"),
+        ["decimal with commas"] = (key => Join(key, "d", ","), KeepOnlyTheKey),
+        ["Go"] = (key => $"[{Join(key, "d", " ")}]", KeepOnlyTheKey),
+        ["Java"] = (key => $"[{string.Join(", ", key.Select(value => (sbyte)value))}]", KeepOnlyTheKey),
+        [".env"] = (key => $"KEY={Convert.ToHexString(key)}", KeepOnlyTheKey),
+        ["shell"] = (key => $"export AES_KEY='{Convert.ToBase64String(key)}'", KeepOnlyTheKey),
+        ["Laravel"] = (key => $"APP_KEY=base64:{Convert.ToBase64String(key)}", KeepOnlyTheKey),
+        ["YAML"] = (key => $"key: {Convert.ToBase64String(key)}", KeepOnlyTheKey),
+        ["openssl enc -p"] = (key => $"salt=0102030405060708\nkey={Convert.ToHexString(key)}", KeepOnlyTheKey),
+        ["cmd.exe's echo"] = (key => $"\"{Convert.ToHexString(key)}\" \r\n", KeepOnlyTheKey),
+        ["Markdown"] = (key => $"```\n{Convert.ToHexString(key)}\n```", KeepOnlyTheKey),
+        ["PEM"] = (key => PemEncoding.WriteString("PRIVATE KEY", key), "another program"),
+        ["xxd"] = (key => $"00000000: {Convert.ToHexString(key, 0, 2)} {Convert.ToHexString(key, 2, 2)}  ....", KeepOnlyTheKey),
+        ["hexdump -C"] = (key => $"00000000  {Join(key[..16], "x2", " ")}  |................|\n00000010", KeepOnlyTheKey),
+        ["od with offsets"] = (key => $"0000000 {Join(key[..16], "x2", " ")}\n0000020", "23 bytes in hex"),
+        ["UUID"] = (key => new Guid(key[..16]).ToString("D"), KeepOnlyTheKey),
+        ["UUID in braces"] = (key => new Guid(key[..16]).ToString("B"), "not valid"),
+        ["words with 0x"] = (key => "0x" + string.Join(", 0x", key.Chunk(4).Select(Convert.ToHexString)), KeepOnlyTheKey),
+        ["words with dashes"] = (key => string.Join('-', key.Chunk(2).Select(Convert.ToHexString)), KeepOnlyTheKey),
+        ["C#"] = (key => $"new byte[] {{ 0x{Join(key, "X2", ", 0x")} }};", KeepOnlyTheKey),
+        ["no leading zeros"] = (key => $"0x{Join([.. key[1..], 1, 2], "x", ", 0x")}", KeepOnlyTheKey),
+        ["Python"] = (key => $@"b'\x{Join(key, "x2", @"\x")}'", KeepOnlyTheKey),
+        ["Node"] = (key => $"<Buffer {Join(key, "x2", " ")}>", KeepOnlyTheKey),
+        ["ToString"] = (key => key.ToString()!, KeepOnlyTheKey),
         ["RSA JWK"] = (key => $$"""{"kty":"RSA","e":"AQAB","n":"{{Base64Url.EncodeToString(key)}}"}""", "another type"),
         ["JWK Set"] = (key => $$"""{"keys":[{{Accepted["WebCrypto's JWK"](key)}}]}""", "JWK Set"),
         ["two JWKs"] = (key => Accepted["WebCrypto's JWK"](key) + Accepted["WebCrypto's JWK"](key), "not valid"),
@@ -84,7 +86,7 @@ public class KeyFormTests
 
     [Theory]
     [MemberData(nameof(RefusedForms))]
-    public void AnotherFormIsNamedAndNotQuoted(string form) => Assert.Contains(
+    public void AnotherFormIsRefusedAndNotQuoted(string form) => Assert.Contains(
         Refused[form].Name, Assert.Single(RandomKeys.Select(key => Refuse(Refused[form].Write(key), Sizes)).Distinct()));
 
     [Theory]
@@ -107,10 +109,10 @@ public class KeyFormTests
         Assert.Contains("decimal", Refuse(string.Join("\r\n", Enumerable.Range(first, count)), Sizes));
 
     [Theory]
-    [InlineData(16, "'=='")]
-    [InlineData(32, "'='")]
-    public void UnpaddedBase64IsToldWhatItLacks(int size, string padding) =>
-        Assert.Contains(padding, Refuse(Base64Url.EncodeToString(TestData.Random(size, seed: 1)), size));
+    [InlineData(16)]
+    [InlineData(32)]
+    public void UnpaddedBase64IsRefused(int size) =>
+        Assert.Contains("padded base64", Refuse(Base64Url.EncodeToString(TestData.Random(size, seed: 1)), size));
 
     // The first three are valid URL-safe base64 for 24 bytes.
     [Theory]
@@ -137,15 +139,11 @@ public class KeyFormTests
     public void ADamagedFormSaysWhy(string text, string cause) => Assert.Contains(cause, Refuse(text, Sizes));
 
     [Theory]
-    [InlineData(10, "up to 32 digits.")]
-    [InlineData(17, "up to 64 digits.")]
-    [InlineData(33, "must have 32 or 16.")]
-    public void OnlyAShortKeyIsToldOfPadding(int size, string end) =>
-        Assert.EndsWith(end, Refuse(new string('a', 2 * size), 32, 16));
-
-    [Fact]
-    public void TextThatAnotherProgramTookAsTheKeyIsToldOfHex() =>
-        Assert.EndsWith("write its bytes in hex.", Refuse("sixteen letters!\n", 16));
+    [InlineData(10)]
+    [InlineData(17)]
+    [InlineData(33)]
+    public void AKeyIsNeverPaddedOrCut(int size) =>
+        Assert.EndsWith($"{size} bytes in hex, but the key must have 32 or 16.", Refuse(new string('a', 2 * size), 32, 16));
 
     // A pattern that backtracked badly would not end on these.
     [Theory]

@@ -20,8 +20,8 @@ public class KeyPairFileTests
         ["no-break spaces"] = text => Utf8(text.ReplaceLineEndings("\n\u00A0\u200B")),
         ["byte order marks"] = text => Utf8(text.Replace("-----BEGIN", "\uFEFF-----BEGIN")),
         ["UTF-16"] = text => Encoding.Unicode.GetBytes("\uFEFF" + text.ReplaceLineEndings("\r\n")),
-        ["UTF-16 big-endian, unmarked"] = Encoding.BigEndianUnicode.GetBytes,
-        ["appended as UTF-16"] = text => [.. Utf8(text[..First.Length]), .. Encoding.Unicode.GetBytes(text[First.Length..])],
+        ["UTF-16 big-endian"] = text => Encoding.BigEndianUnicode.GetBytes("\uFEFF" + text),
+        ["no-break spaces in the labels"] = text => Utf8(text.Replace(' ', '\u00A0')),
         ["a code page"] = text => Encoding.Latin1.GetBytes("# José's key\n" + text),
         ["in a mail"] = text => Utf8($"Copy from BEGIN AESX RECIPIENT on:\n```\n{text}```\n-- \nZoë"),
     };
@@ -29,14 +29,13 @@ public class KeyPairFileTests
     private static readonly Dictionary<string, (Func<string, string> Damage, string Cause)> Damages = new()
     {
         ["mistyped"] = (text => text[..40] + (text[40] == 'A' ? 'B' : 'A') + text[41..], "at line 29 fails its checksum"),
-        ["a line lost"] = (text => text.Remove(31, 65), "is cut: it has 1564 characters, not 1628"),
-        ["a line doubled"] = (text => text.Insert(31, text.Substring(31, 65)), "is too long"),
-        ["cut"] = (text => text[..500] + "\n", "is cut, or its END line"),
-        ["no BEGIN line"] = (text => text[31..], "damaged BEGIN line, or none"),
-        ["a dash lost"] = (text => text[1..], "Line 29 should begin"),
-        ["long dashes"] = (text => text.Replace("-----", "\u2014\u2013"), "Line 29 should begin"),
-        ["no-break spaces in the labels"] = (text => text.Replace(' ', '\u00A0'), "Line 29 should begin"),
-        ["lower case"] = (text => string.Concat(text.Select(char.ToLowerInvariant)), "Line 29 should begin"),
+        ["a line lost"] = (text => text.Remove(31, 65), "mistyped, cut or damaged"),
+        ["a line doubled"] = (text => text.Insert(31, text.Substring(31, 65)), "fails its checksum"),
+        ["cut"] = (text => text[..500] + "\n", "Line 29 belongs to a block that is cut"),
+        ["no BEGIN line"] = (text => text[31..], "BEGIN or END line is damaged"),
+        ["a dash lost"] = (text => text[1..], "Line 29 belongs to a block"),
+        ["long dashes"] = (text => text.Replace("-----", "\u2014\u2013"), "Line 29 belongs to a block"),
+        ["lower case"] = (text => string.Concat(text.Select(char.ToLowerInvariant)), "Line 29 belongs to a block"),
         ["another label"] = (text => text.Replace("RECIPIENT", "RECIPIENT V3"), "unknown"),
         ["quoted"] = (text => "> " + text.ReplaceLineEndings("\n> "), "not base64"),
         ["commented out"] = (text => "# " + text, "commented out"),
@@ -82,18 +81,29 @@ public class KeyPairFileTests
         AssertRefused(Utf8(First + damage(Second)), cause);
     }
 
+    [Fact]
+    public void ABlockThatWasAppendedInAnotherEncodingIsNotSkipped()
+    {
+        Encoding[] encodings = [Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode];
+        Assert.All(
+            from first in encodings from second in encodings where first != second from mark in (string[])["", "\uFEFF"]
+            select (byte[])[.. first.GetBytes("\uFEFF" + First), .. second.GetBytes(mark + Second)],
+            file => AssertRefused(file, "another encoding"));
+        AssertRefused(Encoding.BigEndianUnicode.GetBytes(First), "without a byte order mark");
+    }
+
     [Theory]
     [InlineData("", "empty")]
     [InlineData("hello\n", "no line reads")]
     [InlineData("000102030405060708090a0b0c0d0e0f000102030405060708090a0b0c0d0e0f\n", "symmetric key")]
-    [InlineData("# created: today\nAGE-SECRET-KEY-1QQQ\n", "an age key")]
-    [InlineData("age1pq1qqq\n", "an age key")]
-    [InlineData("ssh-ed25519 AAAA me@example\n", "an SSH key")]
-    [InlineData("-----BEGIN OPENSSH PRIVATE KEY-----\n", "an SSH key")]
-    [InlineData("-----BEGIN PGP PUBLIC KEY BLOCK-----\n", "a PGP key")]
-    [InlineData("-----BEGIN PUBLIC KEY-----\n", "a PEM key")]
-    [InlineData("-----BEGIN AESX ENCRYPTED FILE-----\n", "decrypt it first")]
-    [InlineData("\u0089AESX\r\n\u001A\u0001", "decrypt it first")]
+    [InlineData("# created: today\nAGE-SECRET-KEY-1QQQ\n", "of age")]
+    [InlineData("age1pq1qqq\n", "of age")]
+    [InlineData("ssh-ed25519 AAAA me@example\n", "SSH")]
+    [InlineData("-----BEGIN OPENSSH PRIVATE KEY-----\n", "SSH")]
+    [InlineData("-----BEGIN PGP PUBLIC KEY BLOCK-----\n", "OpenPGP")]
+    [InlineData("-----BEGIN PUBLIC KEY-----\n", "another program")]
+    [InlineData("-----BEGIN AESX ENCRYPTED FILE-----\n", "an encrypted AesX file")]
+    [InlineData("\u0089AESX\r\n\u001A\u0001", "an encrypted AesX file")]
     public void AnotherKindOfFileIsNamed(string content, string cause) =>
         AssertRefused(Encoding.Latin1.GetBytes(content), cause);
 
@@ -113,7 +123,7 @@ public class KeyPairFileTests
         Assert.Contains("only a public key", RefusalOfIdentity(Utf8(First)));
         Assert.Contains("2 identities", RefusalOfIdentity(Utf8(IdentityFile + Text("identity-2.key"))));
         AssertRefused(Utf8(Second + seed), "not the public key of its identity");
-        AssertRefused(Utf8(First + seed.Replace("AQEB", "AQEC")), "identity at line 29 fails its checksum");
+        AssertRefused(Utf8(First + seed.Replace("AQEB", "AQEC")), "key at line 29 fails its checksum");
         AssertRefused(Utf8(string.Concat(Enumerable.Repeat(seed, 65))), "more than 64 identities");
     }
 
@@ -160,7 +170,7 @@ public class KeyPairFileTests
         AssertRefused(Utf8(First.PadRight((1024 * 1024) + 1)), "longer than 1 MiB");
         Assert.All(
             Enumerable.Range(6, 40).Concat(Enumerable.Range(Second.Length - 40, 39)),
-            length => AssertRefused(Utf8(First + Second[..length]), length is > 14 and < 30 ? "damaged" : "cut"));
+            length => AssertRefused(Utf8(First + Second[..length]), "cut"));
     }
 
     // A coefficient of 4095 in ML-KEM's half. Then X25519 points: of order 2, 4, 4 and 8, and two that are not reduced.

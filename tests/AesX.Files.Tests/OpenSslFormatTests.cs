@@ -69,7 +69,7 @@ public sealed class OpenSslFormatTests : IDisposable
     public void ZeroPaddingFillsTheLastBlockAndIsDropped(int length)
     {
         using var wide = BlockCipher.CreateRijndael256(Key);
-        var format = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true };
+        var format = new OpenSslFormat(OpenSslMode.Cbc) { Padding = PaddingMode.Zeros };
         byte[] iv = TestData.Random(32, seed: 5), plaintext = new byte[length];
         plaintext.AsSpan(Math.Max(0, length - 1)).Fill((byte)'!');
         byte[] padded = [.. plaintext, .. new byte[-length & 31]], expected = wide.EncryptCbc(padded, iv, PaddingMode.None);
@@ -84,8 +84,8 @@ public sealed class OpenSslFormatTests : IDisposable
     public void ZeroPaddingRefusesWhatItWouldLoseOrLeaveUnlessACallbackDecides(int length)
     {
         List<string> warnings = [];
-        var format = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true, OnWarning = warnings.Add };
-        var strict = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true };
+        var format = new OpenSslFormat(OpenSslMode.Cbc) { Padding = PaddingMode.Zeros, OnWarning = warnings.Add };
+        var strict = new OpenSslFormat(OpenSslMode.Cbc) { Padding = PaddingMode.Zeros };
 
         Assert.Throws<InvalidDataException>(() => Encrypt(strict, _cipher, Iv, new byte[length]));
         Assert.Throws<InvalidDataException>(() => Decrypt(strict, _cipher, Iv, EncryptWithDotNet(OpenSslMode.Cbc, new byte[length])));
@@ -99,7 +99,7 @@ public sealed class OpenSslFormatTests : IDisposable
     [Fact]
     public void AFinalByteOfOneIsTakenForPaddingOnlyAfterText()
     {
-        var format = new OpenSslFormat(OpenSslMode.Cbc) { ZeroPadding = true };
+        var format = new OpenSslFormat(OpenSslMode.Cbc) { Padding = PaddingMode.Zeros };
         byte[] binary = [.. TestData.Random(15, seed: 6), 1], text = EncryptWithDotNet(OpenSslMode.Cbc, [.. "fifteen bytes.\n"u8]);
 
         Assert.Equal(binary, Decrypt(format, _cipher, Iv, Encrypt(format, _cipher, Iv, binary)));

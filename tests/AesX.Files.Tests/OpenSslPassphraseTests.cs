@@ -1,5 +1,4 @@
 using AesX.Files.Hazmat;
-using CsCheck;
 
 namespace AesX.Files.Tests;
 
@@ -43,98 +42,6 @@ public sealed class OpenSslPassphraseTests
         Assert.Equal(sample, Encrypt(format, passphrase));
         Assert.Equal(Plaintext, Decrypt(format, passphrase, sample));
     }
-
-    // Python's hashlib and hmac gave the SHA-256 of all the results, for every length up to three blocks.
-    [Fact]
-    public void Sha224AndItsHmacAgreeWithPython()
-    {
-        byte[] counting = [.. Enumerable.Range(0, 200).Select(index => (byte)index)];
-        byte[] hashes = new byte[200 * Sha224.Size], macs = new byte[hashes.Length];
-        for (int length = 0; length < 200; length++)
-        {
-            Sha224.Hash(counting.AsSpan(0, length), hashes.AsSpan(length * Sha224.Size));
-            Sha224.Hmac(counting.AsSpan(0, length), counting.AsSpan(0, 199 - length), macs.AsSpan(length * Sha224.Size));
-        }
-
-        Assert.Equal(
-            "100b79ef61a1299e547c0171acef53d48557d048bffa884baf0d68a419ee6f3d", Convert.ToHexStringLower(SHA256.HashData(hashes)));
-        Assert.Equal(
-            "e3322bbea7673b5a878ef2f51640ebc5bb1c05d3270e14a3b7059d5e14cbe484", Convert.ToHexStringLower(SHA256.HashData(macs)));
-    }
-
-    // Each character stands for one byte.
-    [Theory]
-    [InlineData("cr\u00E8me\n", "", "cr\u00E8me", false)]
-    [InlineData("cr\u00E8me", "", "cr\u00E8me", false)]
-    [InlineData("ab\u00FF\r\nmore", "", "ab\u00FF\r", true)]
-    [InlineData("\u00FFa\rb\n", "", "\u00FFa\rb", false)]
-    [InlineData("\r\u00FFab\n", "", "\r\u00FFab", false)]
-    [InlineData("ab\0cd\n", "", "ab", true)]
-    [InlineData("ab\r\n", "ab", "ab\r", false)]
-    [InlineData("\u00EF\u00BB\u00BFab\n", "ab", "\u00EF\u00BB\u00BFab", false)]
-    [InlineData("\u00FF\u00FEa\0b\0", "ab", "\u00FF\u00FEa", false)]
-    public void AFileGivesItsTextAndTheBytesThatOpenSslTakes(string content, string text, string bytes, bool hasMore)
-    {
-        using var file = PassphraseFile.ReadTextOrBytes(new MemoryStream(Encoding.Latin1.GetBytes(content)));
-
-        Assert.Equal(text, file.Passphrase.ToString());
-        Assert.Equal(bytes, Encoding.Latin1.GetString(file.OpenSslBytes));
-        Assert.Equal(hasMore, file.HasMoreLines);
-    }
-
-    [Theory]
-    [InlineData(1023, 0xFF)]
-    [InlineData(1024, 0xFF)]
-    [InlineData(2000, 'a')]
-    [InlineData(100_000, 0xFF)]
-    public void OpenSslTakesAtMost1023Bytes(int length, int value)
-    {
-        byte[] content = [.. Enumerable.Repeat((byte)value, length)];
-        using var file = PassphraseFile.ReadTextOrBytes(new MemoryStream(content));
-
-        Assert.Equal(content.AsSpan(0, 1023), file.OpenSslBytes);
-        Assert.Equal(value == 'a' ? length : 0, file.Passphrase.Length);
-    }
-
-    [Theory]
-    [InlineData("")]
-    [InlineData("\n\u00FF")]
-    [InlineData("\r\nsecond")]
-    [InlineData("\0a")]
-    [InlineData("\u00EF\u00BB\u00BF\r\n")]
-    [InlineData("\u00FF\u00FE\r\0\n\0")]
-    public void AnEmptyLineIsNoPassphraseInBytesEither(string content) => Assert.Throws<FormatException>(
-        () => PassphraseFile.ReadTextOrBytes(new MemoryStream(Encoding.Latin1.GetBytes(content))));
-
-    [Fact]
-    public Task TextIsReadAsEverAndAPipeChangesNothing() => Seeded.CheckAsync(
-        Gen.OneOfConst<byte>(0, 10, 13, 32, 65, 66, 0xC3, 0xA9, 0xFF, 0xFE, 0xEF).Array[0, 8].Array[30],
-        files =>
-        {
-            static string Describe(Func<Stream, PassphraseFile> read, byte[] content, int piece)
-            {
-                try
-                {
-                    using PassphraseFile file = read(new ScriptedStream(content) { LongestRead = piece });
-                    return file.Passphrase.IsEmpty
-                        ? $"bytes {Convert.ToHexString(file.OpenSslBytes)}"
-                        : $"text {file.Passphrase}";
-                }
-                catch (FormatException)
-                {
-                    return "refused";
-                }
-            }
-
-            foreach (byte[] content in files)
-            {
-                string found = Describe(PassphraseFile.ReadTextOrBytes, content, int.MaxValue);
-                Assert.Equal(found, Describe(PassphraseFile.ReadTextOrBytes, content, piece: 1));
-                Assert.Equal(found[0] == 'b' ? "refused" : found, Describe(PassphraseFile.Read, content, int.MaxValue));
-            }
-
-            return Task.CompletedTask;
-        });
 
     private static OpenSslPassphrase Parse(string options, int saltSize, byte[]? fixedSalt, out OpenSslFormat format)
     {

@@ -2,36 +2,28 @@ namespace AesX.Files.Tests;
 
 public sealed class RecognitionTests
 {
-    // How GnuPG 2.2 starts a file: under a passphrase, and to RSA, a hidden RSA key, Elgamal and three curves.
+    // How GnuPG 2.2 starts a file: under a passphrase, and to RSA, a hidden RSA key and Curve25519.
     [Theory]
     [InlineData("8c0d0409030272d7c445d020b71affd23801ecf62636ef0c")]
     [InlineData("8c0c04030102ce2f1916e3071605d23001b4ed0863bc3e6a")]
     [InlineData("85010c034001d3706da65324010800a09ecd146d98b0d94c")]
     [InlineData("85010c0300000000000000000107fd18910fce8920e8b8ec")]
-    [InlineData("85010e03884cf5765f59e2d1100400bf708e4cc3bff487c6")]
     [InlineData("845e03570485a2f3e2c3691201074053cde742c275a6c875")]
-    [InlineData("847e03a361da8cdd7edefb12020304f982a2708315219fc0")]
-    [InlineData("84c2032b7ab125433553cf12042304000899ce1bc7ee5aa9")]
-    public void AGpgFileIsNamedInEitherPacketFormat(string hex)
+    public void AGpgFileIsNamed(string hex)
     {
-        byte[] old = Convert.FromHexString(hex);
-        (int length, int bodyAt) = (old[0] & 1) == 0 ? (old[1], 2) : ((old[1] << 8) | old[2], 3);
-        byte[] size = length < 192 ? [(byte)length] : [(byte)(((length - 192) >> 8) + 192), (byte)(length - 192)];
-        byte[] current = [(byte)(0xC0 | ((old[0] >> 2) & 15)), .. size, .. old[bodyAt..]];
+        byte[] start = Convert.FromHexString(hex);
 
-        Assert.Equal(KnownFormat.OpenPgp, AesxHeader.Recognize(old));
-        Assert.Equal(KnownFormat.OpenPgp, AesxHeader.Recognize(current));
+        Assert.Equal(KnownFormat.OpenPgp, AesxHeader.Recognize(start));
         Assert.Contains(
-            "OpenPGP", Assert.Throws<NotAesxFileException>(() => AesxHeader.Parse(old)).Message, StringComparison.Ordinal);
-        Assert.All(Enumerable.Range(0, 5), cut =>
-            Assert.Equal(KnownFormat.Unknown, AesxHeader.Recognize(old.AsSpan(0, cut))));
+            "OpenPGP", Assert.Throws<NotAesxFileException>(() => AesxHeader.Parse(start)).Message, StringComparison.Ordinal);
+        Assert.All(Enumerable.Range(0, 3), cut => Assert.Equal(KnownFormat.Unknown, AesxHeader.Recognize(start.AsSpan(0, cut))));
     }
 
     [Fact]
     public void RandomDataIsNotTakenForGpgEvenAfterAFittingFirstByte()
     {
         byte[] random = TestData.Random(20_000 + 16, seed: 1);
-        foreach (byte first in (byte[])[0x84, 0x85, 0x8C, 0x8D, 0xC1, 0xC3])
+        foreach (byte first in (byte[])[0x84, 0x85, 0x8C])
         {
             for (int at = 0; at + 16 < random.Length; at++)
             {

@@ -14,7 +14,7 @@ public class SecretFileTests
             $"{Base64}\n", $"{Base64[..9]}\r\n{Base64[9..]}\u00A0", $"0x{Hex}\n", $"{BitConverter.ToString(Key)}\r\n",
             $$"""# crème{{'\n'}}{"kid": "clé #1", "kty": "oct", "k": "{{Base64Url.EncodeToString(Key)}}"}""",
         ],
-        ["utf-8", "utf-8 bom", "utf-16 bom", "utf-16BE bom", "utf-16", "utf-16BE", "latin1"]);
+        ["utf-8", "utf-8 bom", "utf-16 bom", "utf-16BE bom"]);
 
     public static MatrixTheoryData<string, string> PassphraseTexts => new(
         ["", "\n", "\r\n", "\r", "\r\nsecond line\n"], ["utf-8", "utf-8 bom", "utf-16 bom", "utf-16BE bom"]);
@@ -23,6 +23,15 @@ public class SecretFileTests
     [MemberData(nameof(KeyTexts))]
     public void AKeyIsTheSameHoweverItWasSaved(string text, string encoding) =>
         Assert.Equal(Key, KeyFile.Read(Save(text, encoding)));
+
+    [Fact]
+    public void AKeysCommentMayBeInACodePage() => Assert.Equal(Key, KeyFile.Read(Save($"# crème\r\n{Hex}\r\n", "latin1")));
+
+    [Theory]
+    [InlineData("utf-16")]
+    [InlineData("utf-16BE")]
+    public void AKeyInUtf16WithoutItsMarkIsNamed(string encoding) => Assert.Contains(
+        "Save it as UTF-8", Assert.Throws<FormatException>(() => KeyFile.Read(Save(Hex, encoding), 32, 128)).Message);
 
     [Theory]
     [InlineData(16)]
@@ -82,7 +91,8 @@ public class SecretFileTests
         using var file = PassphraseFile.Read(Save(Line + rest, encoding));
 
         Assert.Equal(Line, file.Passphrase.ToString());
-        Assert.Equal(rest.StartsWith('\r'), file.EndsInCarriageReturn);
+        using var whole = PassphraseFile.Read(new MemoryStream(Save(Line + rest, encoding).Content.ToArray()));
+        Assert.Equal(rest.Contains("second"), whole.HasMoreLines);
     }
 
     [Theory]

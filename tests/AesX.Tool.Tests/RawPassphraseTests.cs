@@ -48,7 +48,7 @@ public class RawPassphraseTests : ToolTest
     }
 
     [Theory]
-    [InlineData("U2FsdGVkX18AAQIDBAUGBw==", "", "in base64, but was read as binary. 'aesx raw decrypt --base64'")]
+    [InlineData("U2FsdGVkX18AAQIDBAUGBw==", "", "data in base64. 'aesx raw decrypt --base64'")]
     [InlineData("Salted__123", "", "cut inside its salt")]
     [InlineData("no header of any kind", "", "does not start with 'Salted__'")]
     [InlineData("Salted__12345678", "--base64", "not base64")]

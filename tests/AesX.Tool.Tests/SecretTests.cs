@@ -36,11 +36,11 @@ public class SecretTests : ToolTest
     }
 
     [Fact]
-    public void AKeyAfterANameIsNamedAndNotRepeated()
+    public void AKeyAfterANameIsRefusedAndNotRepeated()
     {
         WriteText("key", $"KEY={Key}\n");
 
-        Outcome outcome = Aesx($"raw decrypt --cipher aes-256-ctr {WithKey} --iv {Iv}", [7]).AssertFails(2, "KEY=...");
+        Outcome outcome = Aesx($"raw decrypt --cipher aes-256-ctr {WithKey} --iv {Iv}", [7]).AssertFails(2, "with no name");
         Assert.DoesNotContain(Key[..8], outcome.Error);
     }
 
@@ -55,9 +55,9 @@ public class SecretTests : ToolTest
     }
 
     [Theory]
-    [InlineData("ten bytes!")]
-    [InlineData("74656e20627974657321\n")]
-    public void AShortKeyThatPhpPaddedGetsARecipeThatWorks(string content)
+    [InlineData("ten bytes!", "A password is not a key")]
+    [InlineData("74656e20627974657321\n", "10 bytes in hex, but the key must have 16")]
+    public void AShortKeyThatPhpPaddedIsRefusedUntilItIsPaddedInHex(string content, string cause)
     {
         using var aes = Aes.Create();
         aes.Key = [.. "ten bytes!"u8, .. new byte[6]];
@@ -65,7 +65,7 @@ public class SecretTests : ToolTest
         string command = $"raw decrypt --cipher aes-128-cbc {WithKey} --iv {Iv}";
 
         WriteText("key", content);
-        Aesx(command, secret).AssertFails(2, "in hex and add zeros up to 32 digits");
+        Aesx(command, secret).AssertFails(2, cause);
         WriteText("key", Convert.ToHexString("ten bytes!"u8).PadRight(32, '0'));
 
         Assert.Equal("text", Aesx(command, secret).AssertDone().Text);

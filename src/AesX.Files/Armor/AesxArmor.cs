@@ -1,5 +1,6 @@
 using System.ComponentModel;
 using System.Runtime.CompilerServices;
+using System.Text;
 using AesX.Pipelines;
 
 namespace AesX.Files;
@@ -19,18 +20,17 @@ public static class AesxArmor
     /// <param name="start">The first <see cref="SearchLength"/> bytes or more, or all of shorter data.</param>
     public static bool IsArmored(ReadOnlySpan<byte> start)
     {
-        if (start.StartsWith(AesxHeader.Magic))
-        {
-            return false;
-        }
+        static ReadOnlySpan<byte> Searched(ReadOnlySpan<byte> text) => text[..Math.Min(text.Length, SearchLength)];
 
-        Span<byte> text = start[..Math.Min(start.Length, SearchLength)].ToArray();
-        return text[..ArmorText.Narrow(text)].IndexOf(ArmorText.Begin) >= 0;
+        ReadOnlySpan<byte> utf8 = TextRules.EncodingOf(start) is UnicodeEncoding utf16
+            ? Encoding.Convert(utf16, Encoding.UTF8, Searched(start)[2..].ToArray())
+            : start;
+        return !start.StartsWith(AesxHeader.Magic) && Searched(utf8).IndexOf(ArmorReader.BeginLine) >= 0;
     }
 
     /// <summary>
     /// A forward-only stream of the binary file. It ignores indentation, line ends, wrapping and text around the
-    /// block, in UTF-8 or UTF-16. It ends only after the END line, once the source has ended too.
+    /// block. The text is UTF-8, or UTF-16 with a byte order mark. The stream ends only when the source has ended too.
     /// </summary>
     /// <remarks>
     /// Its reads throw <see cref="NotAesxFileException"/> if there is no BEGIN line, and

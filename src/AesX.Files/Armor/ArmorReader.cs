@@ -1,142 +1,99 @@
-using AesX.Pipelines;
+using System.Buffers;
+using System.Text;
 
 namespace AesX.Files;
 
-/// <summary>Feeds a stream's text to an <see cref="ArmorDecoder"/>.</summary>
-internal sealed class ArmorReader(Stream source, bool leaveOpen) : ForwardStream
+/// <summary>Reads the one block of an armored file. Its base64 must be standard and padded, as it was written.</summary>
+internal sealed class ArmorReader(Stream source, bool leaveOpen)
+    : Base64Reader(source, leaveOpen, Alphabet, CancellationToken.None)
 {
-    private readonly byte[] _buffer = new byte[AesxArmor.SearchLength];
-    private readonly ArmorDecoder _decoder = new();
-    private readonly FailureLatch _failure = new();
-    private ReadOnlyMemory<byte> _text;
-    private ReadOnlyMemory<byte> _ready;
-    private bool _hasBegun;
-    private bool _hasSourceEnded;
-    private bool _isDisposed;
+    private static readonly SearchValues<byte> Alphabet = SearchValues.Create(StandardAlphabet);
 
-    public override bool CanRead => !_isDisposed;
+    // What remains of an armored or a binary file after the END line, in the same encoding or in another.
+    private static readonly byte[][] SignsOfASecondFile =
+    [
+        [.. " AESX ENCRYPTED FILE-----"u8], [.. AesxHeader.Magic],
+        Encoding.Convert(Encoding.Unicode, Encoding.UTF8, [.. AesxHeader.Magic]),
+        Encoding.UTF8.GetBytes(TextRules.Utf16DashesInUtf8), Encoding.UTF8.GetBytes(TextRules.Utf8DashesInUtf16),
+        Encoding.UTF8.GetBytes(TextRules.SwappedUtf16Dashes),
+    ];
 
-    public override int Read(Span<byte> buffer)
+    private int _searched;
+    private bool _hasEarlyEndLine, _hasBeginLine, _hasEndLine;
+
+    public static ReadOnlySpan<byte> BeginLine => "-----BEGIN AESX ENCRYPTED FILE-----"u8;
+
+    public static ReadOnlySpan<byte> EndLine => "-----END AESX ENCRYPTED FILE-----"u8;
+
+    protected override int Parse(ReadOnlySpan<byte> text, bool isLast)
     {
-        RequireUsable();
-        try
-        {
-            int count;
-            while ((count = Decode(buffer)) == 0 && !buffer.IsEmpty && Io.Finish(TryFillAsync(Io.Blocking())))
-            {
-            }
-
-            return count;
-        }
-        catch (Exception exception)
-        {
-            _failure.Record(exception);
-            throw;
-        }
+        int used = _hasBeginLine ? 0 : SkipToBeginLine(text, isLast);
+        used += _hasBeginLine && !_hasEndLine ? DecodeToEndLine(text[used..], isLast) : 0;
+        return used + (_hasEndLine ? SkipTrailer(text[used..]) : 0);
     }
 
-    public override async ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default)
+    /// <summary>How much text can be skipped. The rest may be the start of a line that the next read completes.</summary>
+    private static int GetSkippableLength(ReadOnlySpan<byte> text) => Math.Max(0, text.Length - BeginLine.Length + 1);
+
+    private int SkipToBeginLine(ReadOnlySpan<byte> text, bool isLast)
     {
-        RequireUsable();
-        cancellationToken.ThrowIfCancellationRequested();
-        try
-        {
-            int count;
-            while ((count = Decode(buffer.Span)) == 0 && !buffer.IsEmpty &&
-                await TryFillAsync(Io.Async(cancellationToken)).ConfigureAwait(false))
-            {
-            }
-
-            return count;
-        }
-        catch (Exception exception)
-        {
-            _failure.Record(exception);
-            throw;
-        }
-    }
-
-    public override async ValueTask DisposeAsync()
-    {
-        if (Release())
-        {
-            await source.DisposeAsync().ConfigureAwait(false);
-        }
-
-        await base.DisposeAsync().ConfigureAwait(false);
-    }
-
-    protected override void Dispose(bool disposing)
-    {
-        if (Release())
-        {
-            source.Dispose();
-        }
-
-        base.Dispose(disposing);
-    }
-
-    /// <summary>Returns whether the caller must dispose the source.</summary>
-    private bool Release() => !Interlocked.Exchange(ref _isDisposed, true) && !leaveOpen;
-
-    private void RequireUsable()
-    {
-        ObjectDisposedException.ThrowIf(_isDisposed, typeof(Stream));
-        _failure.ThrowIfFailed();
-    }
-
-    /// <summary>Fills the buffer as far as the text at hand allows.</summary>
-    private int Decode(Span<byte> buffer)
-    {
-        int count = 0;
-        while (count < buffer.Length)
-        {
-            if (_ready.IsEmpty)
-            {
-                int used = _decoder.Step(_text.Span, out _ready);
-                if (used == 0)
-                {
-                    break;
-                }
-
-                _text = _text[used..];
-            }
-
-            int length = Math.Min(_ready.Length, buffer.Length - count);
-            _ready.Span[..length].CopyTo(buffer[count..]);
-            _ready = _ready[length..];
-            count += length;
-        }
-
-        return count;
-    }
-
-    /// <summary>Returns false at the end of a whole text.</summary>
-    private async ValueTask<bool> TryFillAsync(Io io)
-    {
-        if (_hasSourceEnded)
-        {
-            _decoder.End();
-            return false;
-        }
-
-        // The first read takes just what IsArmored would look at, so that the two agree.
-        int kept = _text.Length, least = _hasBegun ? 1 : _buffer.Length;
-        _text.CopyTo(_buffer);
-        int read = await io.ReadAtLeastAsync(source, _buffer.AsMemory(kept), least).ConfigureAwait(false);
-        if (!_hasBegun && _buffer.AsSpan(0, read).StartsWith(AesxHeader.Magic))
+        if (_searched == 0 && text.StartsWith(AesxHeader.Magic))
         {
             throw new NotAesxFileException("It is a binary AesX file, not an armored one.");
         }
 
-        _hasSourceEnded = read < least;
-        _text = _buffer.AsMemory(0, kept + ArmorText.Narrow(_buffer.AsSpan(kept, read)));
-        if (!_hasBegun)
+        int begin = text.IndexOf(BeginLine), skipped = begin >= 0 ? begin : GetSkippableLength(text);
+        _searched += skipped;
+        if (_searched + BeginLine.Length > AesxArmor.SearchLength || (begin < 0 && isLast))
         {
-            _text = _text[_decoder.Begin(_text.Span)..];
-            _hasBegun = true;
+            throw new NotAesxFileException(
+                $"It has no line -----BEGIN AESX ENCRYPTED FILE----- in its first {AesxArmor.SearchLength / 1024} KiB.");
         }
 
-        return true;
+        _hasEarlyEndLine |= text.IndexOf(EndLine) is >= 0 and int end && end < skipped;
+        _hasBeginLine = begin >= 0;
+        int used = _hasBeginLine ? begin + BeginLine.Length : skipped;
+        CountLines(text[..used]);
+        return _hasBeginLine && _hasEarlyEndLine
+            ? throw Damaged($"Before line {Line}, its text has a block whose BEGIN line is missing or damaged.")
+            : used;
     }
+
+    private int DecodeToEndLine(ReadOnlySpan<byte> text, bool isLast)
+    {
+        int used = TakeDigits(text, mayDecode: true);
+        ReadOnlySpan<byte> rest = text[used..];
+        _hasEndLine = rest.StartsWith(EndLine);
+        if (!_hasEndLine && !EndLine.StartsWith(rest))
+        {
+            throw Damaged(rest[0] == '-'
+                ? $"Line {Line} of its text has a dash, but is not -----END AESX ENCRYPTED FILE-----."
+                : $"Line {Line} of its text has {DescribeFirst(rest)}, which is not base64. Remove any quotes or escapes.");
+        }
+
+        if (!_hasEndLine && isLast)
+        {
+            throw Damaged($"Its text is cut: it stops at line {Line}, without a whole END line.");
+        }
+
+        return TryDecodeGroups() && (!_hasEndLine || Digits.IsEmpty)
+            ? used + (_hasEndLine ? EndLine.Length : 0)
+            : throw Damaged($"Its base64 has lost, gained or changed characters, at or before line {Line} of its text.");
+    }
+
+    // Whoever joined two files must not get the first alone, and then delete both.
+    private int SkipTrailer(ReadOnlySpan<byte> text)
+    {
+        foreach (byte[] sign in SignsOfASecondFile)
+        {
+            if (text.IndexOf(sign) >= 0)
+            {
+                throw Damaged($"Its text holds a second file after line {Line}. Save each block in a file of its own.");
+            }
+        }
+
+        return GetSkippableLength(text);
+    }
+
+    private DamagedFileException Damaged(string message) => new(Offset, message);
 }

@@ -1,4 +1,3 @@
-using AesX.Files.Hazmat;
 using AesX.Pipelines;
 
 namespace AesX.Files;
@@ -11,7 +10,8 @@ internal sealed class ArmorWriter : ForwardStream
 {
     private const string Unfinished = "An earlier write has failed or is still running, so the text cannot go on.";
 
-    private static readonly byte[] BeginLine = [.. ArmorText.Begin, (byte)'\n'], EndLine = [.. ArmorText.End, (byte)'\n'];
+    private static readonly byte[] BeginLine = [.. ArmorReader.BeginLine, (byte)'\n'];
+    private static readonly byte[] EndLine = [.. ArmorReader.EndLine, (byte)'\n'];
 
     private readonly Stream _destination;
     private readonly Base64Writer _base64;

@@ -75,7 +75,9 @@ public sealed class AesxHeader
         start = start[..Math.Min(start.Length, Size)];
         if (start.IsEmpty || !Magic.StartsWith(start[..Math.Min(start.Length, Magic.Length)]))
         {
-            throw new NotAesxFileException(Diagnosis.OfForeignFile(start));
+            throw new NotAesxFileException(Hints.Describe(start) is { } hint
+                ? $"It does not start as an AesX file does. {hint}"
+                : "It is not an AesX file, or its start is damaged.");
         }
 
         if (start.Length > VersionAt && start[VersionAt] is not (SymmetricVersion or RecipientsVersion))
@@ -91,7 +93,7 @@ public sealed class AesxHeader
         if (!SHA256.HashData(start[..ChecksumAt]).AsSpan().StartsWith(start[ChecksumAt..]))
         {
             throw new DamagedFileException(
-                0, $"Its header, at offset 0, is damaged.{Diagnosis.OfDamage(start[Magic.Length..])}");
+                0, $"Its header, at offset 0, is damaged.{Hints.OfDamage(start[Magic.Length..])}");
         }
 
         var header = new AesxHeader(start.ToArray());
@@ -101,7 +103,8 @@ public sealed class AesxHeader
 
     /// <summary>Tells what a file is, so that a program can point to the way to open it. It checks nothing.</summary>
     /// <param name="start">The first <see cref="Size"/> bytes of a file or more, or all of a shorter one.</param>
-    public static KnownFormat Recognize(ReadOnlySpan<byte> start) => Diagnosis.Recognize(start[..Math.Min(start.Length, Size)]);
+    public static KnownFormat Recognize(ReadOnlySpan<byte> start) =>
+        start.StartsWith(Magic) ? KnownFormat.Aesx : Hints.Recognize(start[..Math.Min(start.Length, Size)]);
 
     /// <summary>The length of the plaintext in the file with this header. Only decrypting shows that it is true.</summary>
     /// <param name="fileLength">In bytes, with the header.</param>
@@ -144,7 +147,7 @@ public sealed class AesxHeader
         return slots.IsEmpty || SHA256.HashData(slots.Span).AsSpan().StartsWith(_bytes.AsSpan(SlotHashAt, SlotHashSize))
             ? slots
             : throw new DamagedFileException(
-                Size, $"Its recipients' slots, at offset {Size}, are damaged.{Diagnosis.OfDamage(slots.Span)}");
+                Size, $"Its recipients' slots, at offset {Size}, are damaged.{Hints.OfDamage(slots.Span)}");
     }
 
     internal void Complete(ReadOnlySpan<byte> keyCheck)

@@ -141,7 +141,7 @@ internal static class FileKeys
                 : isChunk && bytes.Length < ChunkCipher.SealedChunkSize
                     ? $"It is damaged, cut or extended in its last chunk, at offset {offset}."
                 : $"It is damaged in the {bytes.Length} bytes at offset {offset}.";
-            return new DamagedFileException(offset, message + Diagnosis.OfDamage(bytes));
+            return new DamagedFileException(offset, message + Hints.OfDamage(bytes));
         }
     }
 }

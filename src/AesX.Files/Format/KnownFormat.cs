@@ -24,7 +24,7 @@ public enum KnownFormat
     /// <summary>A file of age, binary or as text.</summary>
     Age,
 
-    /// <summary>An OpenPGP message: as text, or encrypted and binary.</summary>
+    /// <summary>OpenPGP text, or a binary file that gpg encrypted with a passphrase, RSA or Curve25519.</summary>
     OpenPgp,
 
     /// <summary>

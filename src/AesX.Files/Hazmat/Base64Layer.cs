@@ -7,7 +7,7 @@ internal static class Base64Layer
 {
     /// <param name="encrypts">Whether the ciphertext is the destination.</param>
     /// <param name="wraps">Whether to write lines of 64 columns.</param>
-    /// <param name="warn">Told if digits that were read have been lost.</param>
+    /// <param name="warn">Called if the + signs of the text have become spaces.</param>
     /// <param name="transfer">The caller's streams.</param>
     /// <param name="run">Does the work, on streams that are both binary.</param>
     public static async ValueTask RunAsync(
@@ -21,7 +21,7 @@ internal static class Base64Layer
         }
         else
         {
-            using var reader = new Base64Reader(transfer.Source, warn, transfer.Io.Cancellation);
+            using var reader = new ForeignBase64Reader(transfer.Source, warn, transfer.Io.Cancellation);
             await run(transfer with { Source = reader }).ConfigureAwait(false);
         }
     }

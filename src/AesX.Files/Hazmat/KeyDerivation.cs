@@ -1,14 +1,23 @@
 using System.Security.Cryptography;
 using AesX.Keys;
+using Org.BouncyCastle.Crypto.Digests;
+using Org.BouncyCastle.Crypto.Generators;
+using Org.BouncyCastle.Crypto.Parameters;
 
 namespace AesX.Files.Hazmat;
 
 /// <summary>The two ways in which <c>openssl enc</c> turns a passphrase into bytes.</summary>
+/// <remarks>
+/// .NET lacks SHA-224, and PBKDF2 over MD5. BouncyCastle supplies them in methods of their own, so that it loads only when
+/// it is needed. Its copies of the passphrase and the key cannot be cleared.
+/// </remarks>
 internal static class KeyDerivation
 {
+    public const string Sha224 = "SHA224";
+
     private const int LongestHash = 64;
 
-    /// <summary>EVP_BytesToKey: each block is the hash of the one before, the passphrase and the salt.</summary>
+    /// <summary>EVP_BytesToKey: each block is the hash of the block before it, the passphrase and the salt.</summary>
     public static void BytesToKey(
         ReadOnlySpan<byte> passphrase, ReadOnlySpan<byte> salt, Span<byte> output, HashAlgorithmName digest)
     {
@@ -19,8 +28,8 @@ internal static class KeyDerivation
         {
             Span<byte> message = input.Span[(LongestHash - length)..];
             block.Span[..length].CopyTo(message);
-            length = digest.Name == Sha224.Name
-                ? Sha224.Hash(message, block.Span)
+            length = digest.Name == Sha224
+                ? HashSha224(message, block.Span)
                 : CryptographicOperations.HashData(digest, message, block.Span);
             block.Span[..Math.Min(length, output.Length)].CopyTo(output);
         }
@@ -29,39 +38,28 @@ internal static class KeyDerivation
     public static void Pbkdf2(
         ReadOnlySpan<byte> passphrase, ReadOnlySpan<byte> salt, Span<byte> output, int iterations, HashAlgorithmName digest)
     {
-        // .NET's PBKDF2 refuses these two, which OpenSSL allows.
-        if (digest.Name is not (Sha224.Name or "MD5"))
+        if (digest.Name is Sha224 or "MD5")
+        {
+            Pbkdf2InBouncyCastle(passphrase, salt, output, iterations, digest);
+        }
+        else
         {
             Rfc2898DeriveBytes.Pbkdf2(passphrase, salt, output, iterations, digest);
-            return;
         }
+    }
 
-        using IncrementalHash? md5 = digest.Name == Sha224.Name ? null : IncrementalHash.CreateHMAC(digest, passphrase);
-        using var link = new SecretBytes(md5?.HashLengthInBytes ?? Sha224.Size);
-        output.Clear();
-        for (byte number = 1; !output.IsEmpty; number++)
-        {
-            Span<byte> block = output[..Math.Min(output.Length, link.Span.Length)];
-            output = output[block.Length..];
-            byte[] first = [.. salt, 0, 0, 0, number];
-            for (int round = 0; round < iterations; round++)
-            {
-                ReadOnlySpan<byte> message = round == 0 ? first : link.Span;
-                if (md5 is null)
-                {
-                    Sha224.Hmac(passphrase, message, link.Span);
-                }
-                else
-                {
-                    md5.AppendData(message);
-                    md5.GetHashAndReset(link.Span);
-                }
+    private static int HashSha224(ReadOnlySpan<byte> message, Span<byte> hash)
+    {
+        var digest = new Sha224Digest();
+        digest.BlockUpdate(message);
+        return digest.DoFinal(hash);
+    }
 
-                for (int i = 0; i < block.Length; i++)
-                {
-                    block[i] ^= link.Span[i];
-                }
-            }
-        }
+    private static void Pbkdf2InBouncyCastle(
+        ReadOnlySpan<byte> passphrase, ReadOnlySpan<byte> salt, Span<byte> output, int iterations, HashAlgorithmName digest)
+    {
+        var generator = new Pkcs5S2ParametersGenerator(digest.Name == Sha224 ? new Sha224Digest() : new MD5Digest());
+        generator.Init(passphrase, salt, iterations);
+        ((KeyParameter)generator.GenerateDerivedMacParameters(8 * output.Length)).GetKey().CopyTo(output);
     }
 }

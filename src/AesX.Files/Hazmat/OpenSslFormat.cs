@@ -16,15 +16,21 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     /// <summary>The block cipher mode.</summary>
     public OpenSslMode Mode { get; } = Enum.IsDefined(mode) ? mode : throw new ArgumentOutOfRangeException(nameof(mode));
 
-    /// <summary>Whether CBC and ECB use PKCS#7 padding, as they do by default.</summary>
-    public bool Padding { get; init; } = true;
-
     /// <summary>
-    /// Whether CBC and ECB fill the last block with zeros instead, as PHP's mcrypt did. It overrides
-    /// <see cref="Padding"/>. Decrypting drops the zeros that end the last block, including the plaintext's own.
-    /// So encrypting refuses plaintext that ends in a zero byte. Decrypting refuses data that has PKCS#7 padding.
+    /// How CBC and ECB fill the last block: <see cref="PaddingMode.PKCS7"/> (the default), <see cref="PaddingMode.None"/>,
+    /// or <see cref="PaddingMode.Zeros"/> as in PHP's mcrypt. The other modes ignore it.
     /// </summary>
-    public bool ZeroPadding { get; init; }
+    /// <remarks>
+    /// With zeros, decrypting drops all the zeros that end the last block. So encrypting refuses plaintext that ends in a
+    /// zero byte, and decrypting refuses data that has PKCS#7 padding.
+    /// </remarks>
+    public PaddingMode Padding
+    {
+        get;
+        init => field = value is PaddingMode.PKCS7 or PaddingMode.Zeros or PaddingMode.None
+            ? value
+            : throw new ArgumentOutOfRangeException(nameof(value), value, "The padding must be PKCS7, Zeros or None.");
+    } = PaddingMode.PKCS7;
 
     /// <summary>Whether the ciphertext is base64. It is read in any wrapping, in either alphabet, padded or not.</summary>
     public bool Base64 { get; init; }
@@ -49,8 +55,8 @@ public sealed class OpenSslFormat(OpenSslMode mode)
     /// <see cref="InvalidDataException"/>. A callback gets that message instead, and the work goes on unless it throws.
     /// </summary>
     /// <remarks>
-    /// The cases are base64 whose plus signs became spaces, and the two of <see cref="ZeroPadding"/>. The callback may be
-    /// called on any thread.
+    /// The cases are base64 whose plus signs became spaces, and the two refusals of zero <see cref="Padding"/>. The
+    /// callback may be called on any thread.
     /// </remarks>
     public Action<string>? OnWarning { get; init; }
 
@@ -63,8 +69,6 @@ public sealed class OpenSslFormat(OpenSslMode mode)
             ? value
             : throw new ArgumentException($"An engine runs CTR, but the mode is {Mode}.", nameof(value));
     }
-
-    private PaddingMode PaddingMode => ZeroPadding ? PaddingMode.Zeros : Padding ? PaddingMode.PKCS7 : PaddingMode.None;
 
     /// <summary>Encrypts the rest of a stream under a key and IV.</summary>
     /// <param name="cipher">The key, which stays the caller's.</param>
@@ -219,7 +223,7 @@ public sealed class OpenSslFormat(OpenSslMode mode)
         // The transforms keep their chaining value here, and OFB's is key stream.
         using var chain = new SecretBytes(iv);
         BatchTransform transform = Mode is OpenSslMode.Cbc or OpenSslMode.Ecb
-            ? new BlockModeTransform(cipher, Mode, chain, PaddingMode, encrypts, OnWarning ?? Refuse)
+            ? new BlockModeTransform(cipher, Mode, chain, Padding, encrypts, OnWarning ?? Refuse)
             : new StreamModeTransform(cipher, Mode, chain, encrypts);
         await BatchPipeline.RunAsync(transform, transfer).ConfigureAwait(false);
     }

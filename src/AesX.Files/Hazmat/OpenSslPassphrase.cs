@@ -26,7 +26,7 @@ public sealed class OpenSslPassphrase : IDisposable
         _keyring = new Keyring(PassphraseBytes.AsTyped(passphrase), typeof(OpenSslPassphrase));
     }
 
-    /// <summary>Takes a passphrase that need not be text, such as <see cref="PassphraseFile.OpenSslBytes"/>.</summary>
+    /// <summary>Takes a passphrase that is not text. OpenSSL accepts any bytes from a file.</summary>
     /// <param name="passphrase">It is copied, so the caller may clear it.</param>
     /// <param name="keySizeInBytes">16, 24 or 32, for AES-128, -192 or -256.</param>
     /// <exception cref="ArgumentException">The size is another, or the passphrase is empty or all zeros.</exception>
@@ -51,7 +51,7 @@ public sealed class OpenSslPassphrase : IDisposable
     public HashAlgorithmName Digest
     {
         get;
-        init => field = value.Name is Sha224.Name or "SHA256" or "SHA384" or "SHA512" or "SHA1" or "MD5"
+        init => field = value.Name is KeyDerivation.Sha224 or "SHA256" or "SHA384" or "SHA512" or "SHA1" or "MD5"
             ? value
             : throw new ArgumentOutOfRangeException(nameof(value));
     } = HashAlgorithmName.SHA256;

@@ -15,7 +15,10 @@ internal static class Prefix
             : await transfer.Io.ReadUpToAsync(transfer.Source, Magic.Length + length).ConfigureAwait(false);
         return header.Length == Magic.Length + length && header.StartsWith(Magic)
             ? header[Magic.Length..]
-            : throw new InvalidDataException(Diagnosis.OfUnsaltedFile(header));
+            : throw new InvalidDataException(header.StartsWith(Magic)
+                ? "It is cut inside its salt."
+                : "It does not start with 'Salted__'. " +
+                  (Hints.Describe(header) ?? "So OpenSSL did not encrypt it with a passphrase and a salt."));
     }
 
     public static async ValueTask<byte[]> PassIvAsync(bool encrypts, int length, Transfer transfer)

@@ -29,8 +29,8 @@ public sealed class AesxIdentity : IDisposable
     }
 
     /// <summary>
-    /// Reads a file with one <c>AESX IDENTITY</c> block. Indentation, line ends, the encoding and text around the blocks
-    /// do not matter.
+    /// Reads a file with one <c>AESX IDENTITY</c> block. It is UTF-8, or UTF-16 with a byte order mark. Indentation, line
+    /// ends and text around the blocks do not matter.
     /// </summary>
     /// <param name="source">The file, of at most 1 MiB. It stays open.</param>
     /// <exception cref="FormatException">
@@ -39,7 +39,7 @@ public sealed class AesxIdentity : IDisposable
     /// </exception>
     public static AesxIdentity Read(Stream source)
     {
-        using var file = KeyPairFile.Read(source, KeyBlock.Identity);
+        using var file = KeyPairFile.Read(source, PemKeyKind.Identity);
         return file.IdentityCount <= 1
             ? file.TakeIdentities()[0]
             : throw new FormatException($"It holds {file.IdentityCount} identities. Read it with {nameof(ReadAll)}.");
@@ -54,7 +54,7 @@ public sealed class AesxIdentity : IDisposable
     /// </exception>
     public static IReadOnlyList<AesxIdentity> ReadAll(Stream source)
     {
-        using var file = KeyPairFile.Read(source, KeyBlock.Identity);
+        using var file = KeyPairFile.Read(source, PemKeyKind.Identity);
         return file.TakeIdentities();
     }
 
@@ -64,8 +64,8 @@ public sealed class AesxIdentity : IDisposable
     {
         Transfer.RequireWritable(destination);
         using SecretBytes seed = Key.CopySeed();
-        KeyBlock.Recipient.Write(Recipient.Key.Bytes, destination);
-        KeyBlock.Identity.Write(seed.Span, destination);
+        PemKeyKind.Recipient.Write(Recipient.Key.Bytes, destination);
+        PemKeyKind.Identity.Write(seed.Span, destination);
         destination.Flush();
     }
 

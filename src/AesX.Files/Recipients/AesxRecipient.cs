@@ -13,8 +13,8 @@ public sealed class AesxRecipient : IEquatable<AesxRecipient>
     internal XWingPublicKey Key { get; }
 
     /// <summary>
-    /// Reads every <c>AESX RECIPIENT</c> block of a file, which may be an identity's. Indentation, line ends, the
-    /// encoding and text around the blocks do not matter.
+    /// Reads every <c>AESX RECIPIENT</c> block of a file, which may be an identity's. The file is UTF-8, or UTF-16 with a
+    /// byte order mark. Indentation, line ends and text around the blocks do not matter.
     /// </summary>
     /// <param name="source">The file, of at most 1 MiB. It stays open.</param>
     /// <returns>One recipient or more, in the file's order.</returns>
@@ -23,7 +23,7 @@ public sealed class AesxRecipient : IEquatable<AesxRecipient>
     /// </exception>
     public static IReadOnlyList<AesxRecipient> Read(Stream source)
     {
-        using var file = KeyPairFile.Read(source, KeyBlock.Recipient);
+        using var file = KeyPairFile.Read(source, PemKeyKind.Recipient);
         return file.Recipients;
     }
 
@@ -32,7 +32,7 @@ public sealed class AesxRecipient : IEquatable<AesxRecipient>
     public void WriteTo(Stream destination)
     {
         Transfer.RequireWritable(destination);
-        KeyBlock.Recipient.Write(Key.Bytes, destination);
+        PemKeyKind.Recipient.Write(Key.Bytes, destination);
         destination.Flush();
     }
 

@@ -1,32 +1,29 @@
-using System.Text;
+using System.Security.Cryptography;
+using System.Text.RegularExpressions;
 using AesX.Keys;
 using AesX.Pipelines;
 
 namespace AesX.Files;
 
-/// <summary>The blocks of a file of recipients or identities.</summary>
+/// <summary>Reads the PEM blocks in a file of recipients or identities.</summary>
 /// <remarks>
-/// <see cref="System.Security.Cryptography.PemEncoding"/> would pass over a damaged block, and so leave a recipient out
-/// without a word.
+/// A recipient that was skipped could not open the files. <see cref="PemEncoding"/> alone would skip a damaged block, so
+/// it gets one block at a time, and then the text that is left over is checked for the remains of any other key.
 /// </remarks>
-internal sealed class KeyPairFile : IDisposable
+internal sealed partial class KeyPairFile : IDisposable
 {
     private const int LongestFile = 1024 * 1024;
-    private const int Dashes = 5;
 
     private readonly List<AesxRecipient> _recipients = [];
     private readonly List<AesxIdentity> _identities = [];
-
-    // The first line outside the blocks that holds another program's public key.
-    private int? _foreignKeyLine;
 
     public IReadOnlyList<AesxRecipient> Recipients => _recipients;
 
     public int IdentityCount => _identities.Count;
 
     /// <param name="source">The file.</param>
-    /// <param name="wanted">What to call missing if it has no block at all.</param>
-    public static KeyPairFile Read(Stream source, KeyBlock wanted)
+    /// <param name="wanted">The kind of key that the caller will take from it.</param>
+    public static KeyPairFile Read(Stream source, PemKeyKind wanted)
     {
         Transfer.RequireReadable(source);
         using var buffer = new SecretBytes(LongestFile + 1);
@@ -34,26 +31,34 @@ internal sealed class KeyPairFile : IDisposable
             buffer.Span[..source.ReadAtLeast(buffer.Span, LongestFile + 1, throwOnEndOfStream: false)];
         if (content.Length > LongestFile)
         {
-            throw new FormatException("It is longer than 1 MiB, so it is not a file of recipients or an identity.");
+            throw new FormatException("It is longer than 1 MiB, so it is not a file of recipients or identities.");
         }
 
-        using var narrowed = new SecretBytes(content.Length);
-        ReadOnlySpan<byte> text = CopyWithoutZeros(content, narrowed.Span);
+        using var text = SecretText.Decode(content);
         var file = new KeyPairFile();
         try
         {
-            file.ReadBlocks(text);
+            SimplifyBlanks(text.Span);
+            file.TakeBlocks(text.Span);
             file.MatchIdentities();
-            if (wanted == KeyBlock.Recipient && file is { _recipients.Count: > 0, _foreignKeyLine: int line })
+            if (file._recipients.Count == 0 &&
+                (!DamagedBlock().IsMatch(text.Span) || Hints.Recognize(content) != KnownFormat.Unknown))
             {
-                throw new FormatException(
-                    $"Line {line} holds another program's public key, whose owner could not open the files. " +
+                string missing = $"It holds no {wanted.Name}: no line reads '-----BEGIN {wanted.Label}-----'.";
+                throw new FormatException(Hints.Describe(content) is { } hint ? $"{missing} {hint}" : missing);
+            }
+
+            Refuse(text.Span, DamagedBlock(),
+                "belongs to a block that is cut, or whose BEGIN or END line is damaged or unknown.");
+            Refuse(text.Span, OtherEncoding(), "is in another encoding than the start of the file. Save each part as UTF-8.");
+            if (wanted == PemKeyKind.Recipient)
+            {
+                Refuse(text.Span, ForeignPublicKey(),
+                    "holds another program's public key, whose owner could not open the files. " +
                     "Replace it by an AesX public key, or put # before it.");
             }
 
-            return file._recipients.Count > 0 ? file
-                : ForeignKeyPairs.Describe(content, text) is { } refusal ? throw new FormatException(refusal)
-                : throw wanted.RefuseAsMissing();
+            return file;
         }
         catch
         {
@@ -67,122 +72,87 @@ internal sealed class KeyPairFile : IDisposable
     {
         AesxIdentity[] identities = _identities.Count > 0
             ? [.. _identities]
-            : throw new FormatException("It holds only a public key, which cannot decrypt: give the identity's file.");
+            : throw new FormatException("It holds only a public key, which cannot decrypt. Give the identity's file.");
         _identities.Clear();
         return identities;
     }
 
     public void Dispose() => _identities.ForEach(identity => identity.Dispose());
 
-    // A block is ASCII, so this reads it in UTF-8, UTF-16 or a code page, even where files of each were joined.
-    private static ReadOnlySpan<byte> CopyWithoutZeros(ReadOnlySpan<byte> content, Span<byte> text)
+    /// <summary>Leaves one LF for each line end, and turns every other blank into a space.</summary>
+    private static void SimplifyBlanks(Span<char> text)
     {
-        int length = 0;
-        foreach (byte value in content)
+        for (int at = 0; at < text.Length; at++)
         {
-            if (value != 0)
-            {
-                text[length++] = value;
-            }
+            bool endsLine = text[at..] is ['\n', ..] or (['\r', ..] and not ['\r', '\n', ..]);
+            text[at] = endsLine ? '\n' : TextRules.IsBlank(text[at]) ? ' ' : text[at];
         }
-
-        return text[..length];
     }
 
-    /// <summary>
-    /// Where the next BEGIN or END line has that word, or -1. A damaged line is found too, by its start or by its end.
-    /// </summary>
-    private static int FindMarker(ReadOnlySpan<byte> text, int from)
+    private static int LineOf(ReadOnlySpan<char> text, int index) => 1 + text[..index].Count('\n');
+
+    private static void Refuse(ReadOnlySpan<char> text, Regex pattern, string problem)
     {
-        bool followsWords = false;
-        for (int at = from; at < text.Length; at++)
+        foreach (ValueMatch match in pattern.EnumerateMatches(text))
         {
-            // A sentence may mention such a line, but not with its dashes.
-            ReadOnlySpan<byte> rest = text[at..];
-            bool isStart = (rest.StartsWith("BEGIN AESX"u8) || rest.StartsWith("END AESX"u8)) &&
-                (!followsWords || text[at - 1] == '-');
-            if (isStart || StartsInAnyCase(rest, "RECIPIENT-----"u8) || StartsInAnyCase(rest, "IDENTITY-----"u8))
-            {
-                return at;
-            }
-
-            followsWords = rest[0] is not ((byte)'\r' or (byte)'\n') && (followsWords || char.IsAsciiLetter((char)rest[0]));
+            throw new FormatException($"Line {LineOf(text, match.Index)} {problem}");
         }
-
-        return -1;
     }
 
-    private static bool StartsInAnyCase(ReadOnlySpan<byte> text, ReadOnlySpan<byte> start) =>
-        text.Length >= start.Length && Ascii.EqualsIgnoreCase(text[..start.Length], start);
-
-    private void ReadBlocks(ReadOnlySpan<byte> text)
+    /// <summary>Reads each block, and overwrites all of it but its line ends with spaces.</summary>
+    private void TakeBlocks(Span<char> text)
     {
-        byte lineEnd = text.Contains((byte)'\n') ? (byte)'\n' : (byte)'\r';
-        int at = 0;
-        for (int counted = 0, line = 1; FindMarker(text, at) is >= 0 and int begin; counted = begin)
+        foreach (ValueMatch match in Block().EnumerateMatches(text))
         {
-            NoteForeignKey(text[..begin], at, lineEnd);
-            line += text[counted..begin].Count(lineEnd);
-            ReadOnlySpan<byte> rest = text[Math.Max(0, begin - Dashes)..];
-            KeyBlock block =
-                rest.StartsWith(KeyBlock.Recipient.BeginLine) ? KeyBlock.Recipient :
-                rest.StartsWith(KeyBlock.Identity.BeginLine) ? KeyBlock.Identity :
-                throw new FormatException(
-                    text[begin..].StartsWith("BEGIN AESX ENCRYPTED FILE"u8) ? ForeignKeyPairs.EncryptedFile :
-                    text[begin] == 'E' ? $"The block that ends at line {line} has a damaged BEGIN line, or none." :
-                    $"Line {line} should begin or end a block, but its dashes or its words are damaged or unknown.");
-
             // Whoever comments a recipient out means to remove it.
-            if (text[(text[..begin].LastIndexOf(lineEnd) + 1)..begin].Contains((byte)'#'))
+            Span<char> before = text[..match.Index], block = text.Slice(match.Index, match.Length);
+            string? problem = before[(before.LastIndexOf('\n') + 1)..].Contains('#')
+                ? "is commented out. Delete the whole block, or remove the #."
+                : TryAdd(block);
+            if (problem is not null)
             {
-                throw block.Refuse(line, "is commented out: delete the whole block, or remove the #");
+                throw new FormatException($"The key at line {LineOf(text, match.Index)} {problem}");
             }
 
-            int body = text.Length - rest.Length + block.BeginLine.Length, end = FindMarker(text, body);
-            if (end < body + Dashes || !text[(end - Dashes)..].StartsWith(block.EndLine))
+            foreach (ref char character in block)
             {
-                throw block.Refuse(line, "is cut, or its END line is damaged");
-            }
-
-            Add(block, text[body..(end - Dashes)], line);
-            at = end - Dashes + block.EndLine.Length;
-        }
-
-        NoteForeignKey(text, at, lineEnd);
-        ReadOnlySpan<byte> lastLine = text[(text.LastIndexOf(lineEnd) + 1)..].TrimStart(" \t"u8);
-        if (lastLine.Length > Dashes && KeyBlock.Recipient.BeginLine.AsSpan().StartsWith(lastLine))
-        {
-            throw new FormatException("It is cut inside the BEGIN line of a block.");
-        }
-    }
-
-    /// <summary>Looks through the lines from the end of one block up to the end of the text.</summary>
-    private void NoteForeignKey(ReadOnlySpan<byte> text, int from, byte lineEnd)
-    {
-        foreach (Range line in text[from..].Split(lineEnd))
-        {
-            if (_foreignKeyLine is null && ForeignKeyPairs.HoldsPublicKey(text[from..][line]))
-            {
-                _foreignKeyLine = 1 + text[..(from + line.Start.Value)].Count(lineEnd);
+                character = character == '\n' ? '\n' : ' ';
             }
         }
     }
 
-    private void Add(KeyBlock block, ReadOnlySpan<byte> body, int line)
+    /// <summary>Returns what is wrong with the block, or null if its key has been added.</summary>
+    private string? TryAdd(ReadOnlySpan<char> block)
     {
-        using SecretBytes key = block.Decode(body, line);
-        if (block == KeyBlock.Recipient)
+        if (!PemEncoding.TryFind(block, out PemFields fields))
         {
-            XWingPublicKey? publicKey = XWingPublicKey.TryImport(key.Span);
-            _recipients.Add(new AesxRecipient(publicKey ?? throw block.Refuse(line, "is not a valid public key")));
+            return "is not base64. Remove any quoting or comment marks, and check that no characters were lost.";
         }
-        else
+
+        bool isIdentity = block[fields.Label].SequenceEqual(PemKeyKind.Identity.Label);
+        PemKeyKind kind = isIdentity ? PemKeyKind.Identity : PemKeyKind.Recipient;
+        using SecretBytes? key = kind.TryDecode(block[fields.Base64Data]);
+        if (key is null)
+        {
+            return "fails its checksum, so it is mistyped, cut or damaged.";
+        }
+
+        if (isIdentity)
         {
             // Thousands would fit in the file, and each takes time to expand.
             _identities.Add(_identities.Count < AesxHeader.MostRecipients
                 ? new AesxIdentity(key.Span)
                 : throw new FormatException($"It holds more than {AesxHeader.MostRecipients} identities."));
+            return null;
         }
+
+        if (XWingPublicKey.TryImport(key.Span) is not { } publicKey)
+        {
+            return "is not a valid public key.";
+        }
+
+        _recipients.Add(new AesxRecipient(publicKey));
+        return null;
     }
 
     // A seed alone is enough, so a file that has lost its recipient block still works.
@@ -197,4 +167,19 @@ internal sealed class KeyPairFile : IDisposable
             throw new FormatException("Its recipient block is not the public key of its identity.");
         }
     }
+
+    [GeneratedRegex(@"-----BEGIN AESX (RECIPIENT|IDENTITY)-----[^-]*-----END AESX \1-----")]
+    private static partial Regex Block();
+
+    // Either half of a BEGIN or END line, or a file that stops inside one. A sentence may mention such a line, but not
+    // with its dashes.
+    [GeneratedRegex(@"(?m)(^[^A-Za-z\n]*|-)(BEGIN|END) AESX|(?i:RECIPIENT|IDENTITY)-----|^ *-----B[A-Z ]*\z")]
+    private static partial Regex DamagedBlock();
+
+    [GeneratedRegex($"{TextRules.Utf16DashesInUtf8}|{TextRules.Utf8DashesInUtf16}|{TextRules.SwappedUtf16Dashes}")]
+    private static partial Regex OtherEncoding();
+
+    // A public key of age, SSH or PEM that does not follow a #.
+    [GeneratedRegex(@"(?m)^[^#\n]*?(\bage1\S{58}|(ssh|ecdsa)-\S{1,64} +AAAA|BEGIN [A-Z0-9 ]{0,32}(PUBLIC KEY|CERTIFICATE-))")]
+    private static partial Regex ForeignPublicKey();
 }

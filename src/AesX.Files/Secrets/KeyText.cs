@@ -1,19 +1,20 @@
 using System.Buffers;
 using System.Buffers.Text;
 using System.Runtime.InteropServices;
-using System.Text;
 using System.Text.RegularExpressions;
 using AesX.Keys;
 
 namespace AesX.Files;
 
-/// <summary>Decodes the text of a key file. It works on spans, since a string could not be cleared.</summary>
+/// <summary>Decodes the text of a key file. It works on spans, because a string could not be cleared.</summary>
 internal static partial class KeyText
 {
     private const string HexByte = "[0-9A-Fa-f]{2}";
 
-    /// <summary>Overwrites the comments in the text.</summary>
-    public static byte[] Decode(Span<char> content, KeyLengths sizes)
+    /// <summary>Returns the key's length and the name of its form, or null if the text is in no form that is read.</summary>
+    /// <param name="content">The text, whose comments are overwritten.</param>
+    /// <param name="key">Has room for as many bytes as the text has characters.</param>
+    public static (int Length, string Form)? Decode(Span<char> content, Span<byte> key)
     {
         ReadOnlySpan<char> text = BlankComments(content);
         if (text.IsEmpty)
@@ -22,74 +23,40 @@ internal static partial class KeyText
         }
 
         // One run of hex digits is the usual file, and must not wait for the regular expressions to load.
-        using var key = new SecretBytes(text.Length);
-        return Convert.FromHexString(text, key.Span, out _, out int length) == OperationStatus.Done
-            ? sizes.Accept(key.Span[..length], "hex")
-            : DecodeAnyForm(text, key.Span, sizes);
+        return Convert.FromHexString(text, key, out _, out int length) == OperationStatus.Done ? (length, "hex")
+            : JsonWebKey.IsJson(text) ? (JsonWebKey.Decode(text, key), "a JWK")
+            : DecodeHexOrBase64(text, key);
     }
 
-    private static byte[] DecodeAnyForm(ReadOnlySpan<char> text, Span<byte> key, KeyLengths sizes)
+    private static (int Length, string Form)? DecodeHexOrBase64(ReadOnlySpan<char> text, Span<byte> key)
     {
-        if (ForeignKeyForms.Describe(text) is { } refusal)
-        {
-            throw new FormatException(refusal);
-        }
-
-        if (JsonWebKey.IsJson(text))
-        {
-            return sizes.Accept(key[..JsonWebKey.Decode(text, key)], "a JWK");
-        }
-
         using var buffer = new SecretBytes(text.Length * sizeof(char));
         ReadOnlySpan<char> digits = Compact(text, MemoryMarshal.Cast<byte, char>(buffer.Span));
 
         // Hex of a wrong length is never tried as base64, where it could pass for a key of another size.
         OperationStatus hex = Convert.FromHexString(digits, key, out _, out int length);
-        if (hex == OperationStatus.Done)
+        if (hex == OperationStatus.Done || (hex == OperationStatus.NeedMoreData && char.IsAsciiHexDigit(digits[^1])))
         {
-            return sizes.Accept(key[..length], "hex");
+            return DecimalNumbers().IsMatch(text)
+                ? throw new FormatException(
+                    "It holds decimal numbers, as PowerShell's Out-File writes them. Write each byte as two hex digits. " +
+                    "In PowerShell, [BitConverter]::ToString([byte[]]$key) does that.")
+                : hex == OperationStatus.Done ? (length, "hex")
+                : throw new FormatException($"It holds an odd number of hex digits, {digits.Length}.");
         }
 
-        if (hex == OperationStatus.NeedMoreData && char.IsAsciiHexDigit(digits[^1]))
-        {
-            throw new FormatException($"It holds an odd number of hex digits, {digits.Length}.");
-        }
-
-        return DecodeBase64(text, digits, key, sizes);
-    }
-
-    private static byte[] DecodeBase64(ReadOnlySpan<char> text, ReadOnlySpan<char> digits, Span<byte> key, KeyLengths sizes)
-    {
-        // Words without their spaces are valid base64, but random base64 has both letter cases or padding.
+        // A passphrase without its spaces can be valid base64. Random base64 differs: it has padding, or both letter cases.
         bool isPadded = digits[^1] == '=';
         bool looksRandom = isPadded || (digits.ContainsAnyInRange('a', 'z') && digits.ContainsAnyInRange('A', 'Z'));
-        if (looksRandom && Convert.TryFromBase64Chars(digits, key, out int length))
+        if (looksRandom && Convert.TryFromBase64Chars(digits, key, out length))
         {
-            return sizes.Accept(key[..length], "base64");
+            return (length, "base64");
         }
 
-        // Dashes are common between a passphrase's words, which have capitals only at their start.
-        looksRandom &= isPadded || InnerCapital().IsMatch(text);
-        if (looksRandom && digits.Length % 4 == 0 && !digits.Contains('%') &&
-            Base64Url.DecodeFromChars(digits, key, out _, out length) == OperationStatus.Done)
-        {
-            return sizes.Accept(key[..length], "base64");
-        }
-
-        // This is not read, because any password of the right length would pass for it.
-        if (looksRandom && UnpaddedBase64().IsMatch(digits) && digits.Length % 4 > 1 && sizes.Allows(digits.Length * 3 / 4))
-        {
-            throw new FormatException(
-                "It looks like base64 without its padding. If it is a key and not a password, " +
-                $"add '{(digits.Length % 4 == 2 ? "==" : "=")}' at its end.");
-        }
-
-        length = Encoding.UTF8.GetByteCount(text);
-        throw new FormatException(
-            "It holds text that is neither hex nor base64. A password is not a key: give it as a passphrase." +
-            (sizes.Allows(length)
-                ? " To open data from a program that took this text itself as the key, write its bytes in hex."
-                : sizes.GetPaddingRecipe(length)));
+        // The URL alphabet has dashes. So do PEM files, and passphrases whose words have capitals only at their start.
+        looksRandom &= (isPadded || InnerCapital().IsMatch(text)) && !text.StartsWith("-----BEGIN ");
+        return looksRandom && digits.Length % 4 == 0 && !digits.Contains('%') &&
+            Base64Url.DecodeFromChars(digits, key, out _, out length) == OperationStatus.Done ? (length, "base64") : null;
     }
 
     /// <summary>Turns comments and invisible characters into spaces, and trims the text.</summary>
@@ -99,7 +66,7 @@ internal static partial class KeyText
         foreach (ref char character in text)
         {
             inComment = character is not ('\r' or '\n') && (inComment || character == '#');
-            if (inComment || character is '\uFEFF' or '\u200B')
+            if (inComment || (TextRules.IsBlank(character) && character is not ('\r' or '\n')))
             {
                 character = ' ';
             }
@@ -122,7 +89,7 @@ internal static partial class KeyText
         {
             if (isHex && character is ('x' or 'X'))
             {
-                // The zero before it was no digit either.
+                // The zero of 0x has already been copied.
                 length--;
             }
             else if (isHex ? char.IsAsciiHexDigit(character) : !char.IsWhiteSpace(character))
@@ -139,9 +106,11 @@ internal static partial class KeyText
     [GeneratedRegex($@"\A(0[xX][0-9A-Fa-f][0-9A-Fa-f\s]*|(0[xX]{HexByte}[\s,:-]*)+|(0[xX])?{HexByte}([\s:-]+{HexByte})+)\z")]
     private static partial Regex DecoratedHex();
 
+    // A list of decimal bytes is valid hex too, and would give a wrong key. Numbers that all have two digits are taken
+    // for hex, because a random key in decimal has shorter and longer ones.
+    [GeneratedRegex(@"\A(?![0-9]{2}(\s+[0-9]{2})*\z)[0-9]{1,3}(\s+[0-9]{1,3}){7,}\z")]
+    private static partial Regex DecimalNumbers();
+
     [GeneratedRegex("[A-Za-z0-9][A-Z]")]
     private static partial Regex InnerCapital();
-
-    [GeneratedRegex(@"\A([A-Za-z0-9+/]+|[A-Za-z0-9_-]+)\z")]
-    private static partial Regex UnpaddedBase64();
 }

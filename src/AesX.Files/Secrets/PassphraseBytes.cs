@@ -12,6 +12,8 @@ internal static class PassphraseBytes
 
     private const string Empty = "The passphrase is empty, or has been cleared.";
 
+    private static readonly UTF8Encoding StrictUtf8 = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
+
     public static SecretBytes AsGiven(ReadOnlySpan<byte> passphrase) =>
         passphrase.ContainsAnyExcept((byte)0) ? new(passphrase) : throw new ArgumentException(Empty, nameof(passphrase));
 
@@ -24,8 +26,8 @@ internal static class PassphraseBytes
 
         try
         {
-            var bytes = new SecretBytes(SecretText.StrictUtf8.GetByteCount(passphrase));
-            SecretText.StrictUtf8.GetBytes(passphrase, bytes.Span);
+            var bytes = new SecretBytes(StrictUtf8.GetByteCount(passphrase));
+            StrictUtf8.GetBytes(passphrase, bytes.Span);
             return bytes;
         }
         catch (EncoderFallbackException)

@@ -44,17 +44,20 @@ internal static class EncryptedInput
     /// <summary>For a regular file: whether anything but white space stands before the BEGIN line or after the END line.</summary>
     public static bool HasTextAroundArmor(Input input)
     {
-        // Without its zeros, UTF-16 reads as UTF-8 does. The high bytes are byte order marks and no-break spaces.
-        ReadOnlySpan<byte> ReadFrom(long offset)
+        const int Inspected = 4096;
+        MemoryStream ReadFrom(long offset)
         {
-            byte[] text = new byte[4096];
-            int length = RandomAccess.Read(input.Handle, text, Math.Max(0, offset));
-            ReadOnlySpan<byte> blanks = [0xEF, 0xBB, 0xBF, 0xFE, 0xFF, 0xC2, 0xA0, .. " \t\r\n\v\f"u8];
-            byte[] narrowed = Array.FindAll(text[..length], value => value != 0);
-            return narrowed.AsSpan().Trim(blanks).ToArray();
+            byte[] bytes = new byte[Inspected];
+            return new MemoryStream(bytes, 0, RandomAccess.Read(input.Handle, bytes, Math.Max(0, offset)));
         }
 
-        return !ReadFrom(0).StartsWith("-----BEGIN AESX ENCRYPTED FILE-----"u8) ||
-            !ReadFrom((input.Status.Length ?? 0) - 4096).EndsWith("-----END AESX ENCRYPTED FILE-----"u8);
+        using var start = new StreamReader(ReadFrom(0));
+        if (!start.ReadToEnd().TrimStart().StartsWith("-----BEGIN AESX ENCRYPTED FILE-----", StringComparison.Ordinal))
+        {
+            return true;
+        }
+
+        using var end = new StreamReader(ReadFrom((input.Status.Length ?? 0) - Inspected), start.CurrentEncoding);
+        return !end.ReadToEnd().TrimEnd().EndsWith("-----END AESX ENCRYPTED FILE-----", StringComparison.Ordinal);
     }
 }

@@ -15,6 +15,4 @@ internal static class Advice
         KnownFormat.OpenPgp => " 'gpg -d' reads it.",
         _ => "",
     };
-
-    public static string ForKeyFile(int sizeInBytes) => $" 'aesx keygen --bits {8 * sizeInBytes}' makes a new key.";
 }

@@ -39,7 +39,7 @@ internal static class ProtectedKeyFile
         }
     }
 
-    // The library's tests copy what they look at, so they get nothing that could be a plain key.
+    // IsArmored makes a copy of UTF-16 that cannot be cleared, so it is asked only about text that cannot be a plain key.
     private static bool IsEncrypted(ReadOnlySpan<byte> content) =>
         content is [0x89, (byte)'A', (byte)'E', (byte)'S', (byte)'X', ..] ||
         ((content.IndexOf("ENCRYPTED FILE"u8) >= 0 || content.IndexOf(MemoryMarshal.AsBytes("ENCRYPTED FILE".AsSpan())) >= 0) &&
@@ -50,8 +50,9 @@ internal static class ProtectedKeyFile
         try
         {
             file = AesxArmor.IsArmored(file) ? RemoveArmor(file) : file;
-            return AesxHeader.Parse(file).SecretKind == AesxSecretKind.Passphrase && file.Length < MostBytes
-                ? AskAndDecrypt(file, name, option)
+            var header = AesxHeader.Parse(file);
+            return header.SecretKind == AesxSecretKind.Passphrase && file.Length < MostBytes
+                ? AskAndDecrypt(file, header, name, option)
                 : throw ToolException.Usage(
                     $"{option} {name}: It is an encrypted file, and not a key under a passphrase. Are two names swapped?");
         }
@@ -71,24 +72,18 @@ internal static class ProtectedKeyFile
         return binary.ToArray();
     }
 
-    private static byte[] AskAndDecrypt(byte[] file, string name, string option)
+    private static byte[] AskAndDecrypt(byte[] file, AesxHeader header, string name, string option)
     {
         PassphraseFile? line = Prompt.AskToOpen(name, $"Use {option} <(aesx decrypt FILE -o - --passphrase-file ...).");
         for (int tries = 1; ; tries++)
         {
             using PassphraseFile typed = line;
             using AesxSecret secret = SecretOptions.Use(typed.Passphrase, passphrase => AesxSecret.FromPassphrase(passphrase));
-            try
+
+            // After the last try, decrypting reports the wrong passphrase.
+            if (tries == Prompt.Tries || secret.Matches(header) || (line = Prompt.AskAgain(name)) is null)
             {
                 return AesxFile.Decrypt(secret, file);
-            }
-            catch (WrongSecretException) when (tries < Prompt.Tries)
-            {
-                line = Prompt.AskAgain(name);
-                if (line is null)
-                {
-                    throw;
-                }
             }
         }
     }

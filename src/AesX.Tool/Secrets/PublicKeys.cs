@@ -37,7 +37,7 @@ internal static class PublicKeys
         }
         catch (ArgumentException)
         {
-            throw ToolException.Usage($"A file can have at most 64 recipients, and these are {recipients.Count}.");
+            throw ToolException.Usage($"A file can have at most 64 recipients, but {recipients.Count} were given.");
         }
     }
 
@@ -55,7 +55,7 @@ internal static class PublicKeys
         }
         catch (ArgumentException)
         {
-            throw ToolException.Usage($"At most 64 identities can be tried, and these are {identities.Count}.");
+            throw ToolException.Usage($"At most 64 identities can be tried, but {identities.Count} were given.");
         }
         finally
         {

@@ -19,7 +19,7 @@ internal sealed class SecretFlags(string prefix, string adjective, params string
         new("--identity", "The secret half of a key pair, as 'aesx keygen --pair' writes it. It can be repeated.");
 
     public static Option<string> Context { get; } =
-        CommonOptions.Text("--context", "TEXT", "Binds files to this text. It is not stored, and opening them needs it too.");
+        CommonOptions.Text("--context", "TEXT", "Bind files to this text. It is not stored, so give it again to open them.");
 
     public FilesOption Recipients { get; } =
         new($"{prefix}recipient", $"A file of {adjective}public keys, from 'aesx keygen --pair'. It can be repeated.");
@@ -32,12 +32,12 @@ internal sealed class SecretFlags(string prefix, string adjective, params string
 
     public NameOption PassphraseVariable { get; } = new(
         $"{prefix}passphrase-env", NameKind.Variable,
-        $"An environment variable that holds the {adjective}passphrase. With none of these, it is asked for.");
+        $"An environment variable that holds the {adjective}passphrase. Without any such option, aesx asks for it.");
 
-    /// <summary>Those that every command with a secret has.</summary>
+    /// <summary>The options that every command with a secret has.</summary>
     public Option[] All => [KeyFile, PassphraseFile, PassphraseVariable];
 
-    /// <summary>With those for public keys. At most one of them may be given.</summary>
+    /// <summary>The same, and the options for public keys. At most one may be given.</summary>
     public Option[] Alternatives => this == Current ? [.. All, Recipients, Identity] : [.. All, Recipients];
 
     public void AddTo(Command command) => command.AddOptions(All);

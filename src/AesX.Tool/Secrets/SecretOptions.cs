@@ -52,9 +52,10 @@ internal sealed class SecretOptions
     private string InsteadOfPrompt =>
         $"Use {_flags.KeyFile.Name}, {_flags.PassphraseFile.Name} or {_flags.PassphraseVariable.Name}.";
 
-    /// <summary>The caller clears it.</summary>
+    /// <summary>Reads the key file. The caller clears the key.</summary>
     public byte[] ReadKey(params int[] sizes) => ReadKeyFile(
-        _flags.KeyFile, _flags.KeyFile.Get(_parsed)!, stream => KeyFile.Read(stream, sizes), Advice.ForKeyFile(sizes[^1]));
+        _flags.KeyFile, _flags.KeyFile.Get(_parsed)!, stream => KeyFile.Read(stream, sizes),
+        advice: $" 'aesx keygen --bits {8 * sizes[^1]}' makes a new key.");
 
     /// <param name="option">The option that named the file.</param>
     /// <param name="path">A key or identity file.</param>
@@ -75,7 +76,7 @@ internal sealed class SecretOptions
     public T ReadPublicFile<T>(string path, Func<Stream, T> read) =>
         ReadFile(_flags.Recipients, path, advice: "", input => ProtectedKeyFile.Read(input, _flags.Recipients.Name, read, out _));
 
-    /// <summary>Empty if there is none. It belongs to the files, so it is the same for an old and a new secret.</summary>
+    /// <summary>The context, or nothing. It belongs to the files, so it is the same for an old and a new secret.</summary>
     public byte[] ReadContext()
     {
         string? context = _parsed.GetValue(SecretFlags.Context);
@@ -87,7 +88,8 @@ internal sealed class SecretOptions
 
         if (context == "")
         {
-            throw ToolException.Usage("The text after --context is empty. Is a variable not set? For no context, leave it out.");
+            throw ToolException.Usage(
+                "The text after --context is empty. A shell variable may be unset. For no context, leave the option out.");
         }
 
         // .NET has replaced any invalid bytes, which would make different contexts equal.
@@ -107,29 +109,27 @@ internal sealed class SecretOptions
         }
 
         using PassphraseFile line =
-            !MustPrompt ? ReadPassphraseFile(isNew, PassphraseFile.Read) :
+            !MustPrompt ? ReadPassphraseFile(PassphraseFile.Read) :
             isNew ? Prompt.AskForNew(InsteadOfPrompt) :
             Prompt.AskToOpen(file ?? "the input", InsteadOfPrompt);
+        if (isNew && !MustPrompt)
+        {
+            CheckNewPassphrase(line);
+        }
+
         return Use(line.Passphrase, use);
     }
 
-    /// <summary>Reads the file. A passphrase that will encrypt must be all that the file holds.</summary>
-    /// <param name="isNew">Whether it will encrypt.</param>
-    /// <param name="read">One of the library's readers.</param>
-    public PassphraseFile ReadPassphraseFile(bool isNew, Func<Stream, PassphraseFile> read)
-    {
-        PassphraseFile line =
-            ReadFile(_flags.PassphraseFile, _flags.PassphraseFile.Get(_parsed)!, advice: "", input => read(input.Stream));
-        if (!isNew)
-        {
-            return line;
-        }
+    public T ReadPassphraseFile<T>(Func<Stream, T> read) =>
+        ReadFile(_flags.PassphraseFile, _flags.PassphraseFile.Get(_parsed)!, advice: "", input => read(input.Stream));
 
+    /// <summary>A passphrase that will encrypt must be all that its file holds.</summary>
+    public void CheckNewPassphrase(PassphraseFile line)
+    {
         // Of a pipe, the lines after the first may not have arrived yet. A PEM file shows by its first line too.
         bool isPem = line.Passphrase.TrimStart().StartsWith("-----BEGIN ") && line.Passphrase.IndexOf("-----END ") < 0;
         if (isPem || line.HasMoreLines)
         {
-            line.Dispose();
             throw ToolException.Usage(
                 $"The file after {_flags.PassphraseFile.Name} {(isPem ? "is a PEM file" : "has several lines")}. Only its " +
                 "first line would be the passphrase, and that line may be no secret. Put the passphrase alone in a file, " +
@@ -141,8 +141,6 @@ internal sealed class SecretOptions
             // cmd.exe's "echo secret > file" keeps the space.
             Messages.Warning("The passphrase starts or ends with a space, which counts as part of it.");
         }
-
-        return line;
     }
 
     // .NET has already replaced any invalid bytes, so the replacement character is all that shows them.

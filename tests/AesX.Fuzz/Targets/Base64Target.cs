@@ -12,9 +12,8 @@ internal sealed partial class Base64Target : Target
         .. Enumerable.Range(0, 4).Select(length => Encoding.UTF8.GetBytes(Wrap(length))),
         .. SeedData.InEachEncoding(Wrap(100) + "\n"),
         Encoding.UTF8.GetBytes(Wrap(101).Replace('+', '-').Replace('/', '_').TrimEnd('=')),
-        [.. Encoding.Unicode.GetBytes('\uFEFF' + Wrap(20)), (byte)'\n'],
 
-        // Longer than the reader's buffer.
+        // More digits than the reader holds back to judge the spaces.
         Encoding.UTF8.GetBytes(Wrap(12_500)),
     ];
 
@@ -46,17 +45,7 @@ internal sealed partial class Base64Target : Target
 
     private static byte[]? Decode(byte[] file)
     {
-        using var reader = new StreamReader(new MemoryStream(file));
-        string text = reader.ReadToEnd();
-        if (reader.CurrentEncoding is not UTF8Encoding)
-        {
-            // The LF that echo appends to wide text is an unfinished character, which does not count.
-            char[] characters = new char[file.Length];
-            int count = reader.CurrentEncoding.GetDecoder().GetChars(file, characters, flush: file[^1] != '\n');
-            text = WideFiller().Replace(new string(characters, 0, count), "");
-        }
-
-        string digits = Filler().Replace(text, "");
+        string digits = Filler().Replace(SeedData.ToText(file), "");
         if (!OneAlphabet().IsMatch(digits) || (digits.EndsWith('=') && digits.Length % 4 != 0))
         {
             return null;
@@ -71,9 +60,6 @@ internal sealed partial class Base64Target : Target
 
     [GeneratedRegex(@"[\s\u200B\uFEFF\x1A]")]
     private static partial Regex Filler();
-
-    [GeneratedRegex(@"[\0\u0A0D\u0D0A]")]
-    private static partial Regex WideFiller();
 
     [GeneratedRegex(@"\A([A-Za-z0-9+/]*|[A-Za-z0-9_-]*)={0,2}\z")]
     private static partial Regex OneAlphabet();

@@ -4,7 +4,7 @@ using AesX.Files;
 
 namespace AesX.Fuzz;
 
-/// <summary>Key files: binary, hex, base64, JWK, and the forms that are only named.</summary>
+/// <summary>Key files: binary, hex, base64, JWK, and the forms that are refused.</summary>
 internal sealed partial class KeyFileTarget : Target
 {
     private static readonly byte[] Key = SeedData.Bytes(32);
@@ -36,7 +36,7 @@ internal sealed partial class KeyFileTarget : Target
         if (reading.Value is { } key)
         {
             Require(Sizes.Contains(key.Length), "the key has an allowed length");
-            Require(key.SequenceEqual(input) || Decodings(input).Any(text => Spells(text, key)), "the file spells the key");
+            Require(key.SequenceEqual(input) || Spells(SeedData.ToText(input), key), "the file spells the key");
         }
 
         // The other direction: no key may be taken for a foreign form.
@@ -68,10 +68,6 @@ internal sealed partial class KeyFileTarget : Target
         ToUrl(key),
         $$"""{"kty":"oct","k":"{{ToUrl(key).TrimEnd('=')}}"}""",
     ];
-
-    private static IEnumerable<string> Decodings(byte[] file) =>
-        new[] { Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode, Encoding.Latin1 }
-            .Select(encoding => encoding.GetString(file));
 
     // It encodes the key and compares, so it shares no decoder with the parser.
     private static bool Spells(string text, byte[] key)
@@ -110,7 +106,7 @@ internal sealed partial class KeyFileTarget : Target
     [GeneratedRegex(@"#[^\r\n]*|[\s\uFEFF\u200B]")]
     private static partial Regex Filler();
 
-    [GeneratedRegex(@"#[^\r\n]*|[\uFEFF\u200B]")]
+    [GeneratedRegex(@"#[^\r\n]*|[\s\uFEFF\u200B-[\r\n]]")]
     private static partial Regex LeadingFiller();
 
     [GeneratedRegex("0[xX]|[,:-]")]

@@ -26,10 +26,10 @@ internal sealed partial class KeyPairFileTarget : Target
     public override bool Check(byte[] input)
     {
         // Hardly any change gets past a checksum, so each input is also tried with its checksums repaired.
-        string text = Narrow(input), repaired = Block().Replace(text, RepairChecksum);
+        string text = ToText(input), repaired = Block().Replace(text, RepairChecksum);
         if (repaired != text)
         {
-            CheckFile(Encoding.Latin1.GetBytes(repaired));
+            CheckFile(Encoding.UTF8.GetBytes(repaired));
         }
 
         return CheckFile(input);
@@ -41,7 +41,7 @@ internal sealed partial class KeyPairFileTarget : Target
         Reading recipients = Reading.OfFileAndPipe(file, RewriteRecipients, typeof(FormatException)).Hiding(hidden);
         Reading identity =
             Reading.Of(file, () => RewriteIdentities(new MemoryStream(file)), typeof(FormatException)).Hiding(hidden);
-        string text = Narrow(file);
+        string text = ToText(file);
         Require(
             recipients.IsAccepted || !identity.IsAccepted || ForeignKey().IsMatch(text),
             "an identity's file gives its recipient, unless it also lists another program's key");
@@ -89,11 +89,11 @@ internal sealed partial class KeyPairFileTarget : Target
         return output.ToArray();
     }
 
-    private static string Narrow(byte[] file) => Encoding.Latin1.GetString(file).Replace("\0", "");
+    private static string ToText(byte[] file) => Filler().Replace(SeedData.ToText(file), " ");
 
     private static byte[]? Decode(Match block)
     {
-        string digits = Filler().Replace(block.Groups["body"].Value, "");
+        string digits = block.Groups["body"].Value;
         byte[] bytes = new byte[digits.Length];
         return Convert.TryFromBase64String(digits, bytes, out int length) && length > 4 ? bytes[..length] : null;
     }
@@ -125,9 +125,9 @@ internal sealed partial class KeyPairFileTarget : Target
     [GeneratedRegex("-(BEGIN|END) AESX |(?<!-(BEGIN|END) AESX )(RECIPIENT|IDENTITY)-----")]
     private static partial Regex Marker();
 
-    [GeneratedRegex("age1| AAAA| PUBLIC KEY| CERTIFICATE-")]
+    [GeneratedRegex("age1| AAAA|PUBLIC KEY|CERTIFICATE-")]
     private static partial Regex ForeignKey();
 
-    [GeneratedRegex("[^!-~]")]
+    [GeneratedRegex(@"[\s\u200B\uFEFF\x1A-[\r\n]]")]
     private static partial Regex Filler();
 }

@@ -1,4 +1,5 @@
 using AesX.Files;
+using AesX.Tool.Commands.Raw;
 
 namespace AesX.Fuzz;
 
@@ -17,34 +18,29 @@ internal sealed class PassphraseFileTarget : Target
     public override bool Check(byte[] input)
     {
         byte[]? line = FindFirstLine(input);
-        Reading text = Read(input, PassphraseFile.Read, GetText);
+        Reading text = Read(input, source =>
+        {
+            using var file = PassphraseFile.Read(source);
+            return ToUtf8(file);
+        });
         Require(text.Is(line), "the passphrase is the first line, if that is valid text");
 
-        Reading lenient = Read(input, PassphraseFile.ReadTextOrBytes, GetText);
-        Require(lenient.Is(line) || (line is null && lenient.Is([])), "allowing bytes does not change the text");
-
-        // A pipe is not waited for after a line of text, so what follows a lone CR may be missed.
+        Reading raw = Read(input, source =>
+        {
+            using var file = new RawPassphraseFile();
+            return file.Load(source).Text is null ? file.OpenSslBytes.ToArray() : ToUtf8(file.Text!);
+        });
         byte[] bytes = [.. input.TakeWhile(value => value is not ((byte)'\n' or 0)).Take(LongestOpenSslLine)];
-        Reading raw = line is null
-            ? Read(input, PassphraseFile.ReadTextOrBytes, GetBytes)
-            : Reading.Of(input, () => Take(new MemoryStream(input), PassphraseFile.Read, GetBytes));
-        Require(!raw.IsAccepted || raw.Is(bytes), "OpenSSL's passphrase ends at the first LF or zero");
-        Require(line is not null || !raw.Is([]), "an empty passphrase is refused");
+        Require(line is null || raw.Is(line), "allowing bytes does not change the text");
+        Require(line is not null || !raw.IsAccepted || raw.Is(bytes), "OpenSSL's passphrase ends at the first LF or zero");
+        Require(!raw.Is([]), "an empty passphrase is refused");
         return text.IsAccepted;
     }
 
-    private static byte[] GetText(PassphraseFile file) => Encoding.UTF8.GetBytes(file.Passphrase.ToArray());
+    private static byte[] ToUtf8(PassphraseFile file) => Encoding.UTF8.GetBytes(file.Passphrase.ToArray());
 
-    private static byte[] GetBytes(PassphraseFile file) => file.OpenSslBytes.ToArray();
-
-    private static Reading Read(byte[] input, Func<Stream, PassphraseFile> read, Func<PassphraseFile, byte[]> select) =>
-        Reading.OfFileAndPipe(input, source => Take(source, read, select), typeof(FormatException)).Hiding(Passphrase);
-
-    private static byte[] Take(Stream source, Func<Stream, PassphraseFile> read, Func<PassphraseFile, byte[]> select)
-    {
-        using PassphraseFile file = read(source);
-        return select(file);
-    }
+    private static Reading Read(byte[] input, Func<Stream, byte[]> read) =>
+        Reading.OfFileAndPipe(input, read, typeof(FormatException)).Hiding(Passphrase);
 
     /// <summary>In UTF-8, or null if it must be refused.</summary>
     private static byte[]? FindFirstLine(byte[] file)

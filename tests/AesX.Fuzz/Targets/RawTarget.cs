@@ -56,8 +56,7 @@ internal sealed class RawTarget : Target
         var format = new OpenSslFormat(mode)
         {
             IvPrefix = hasPrefix,
-            Padding = layout.Padding == PaddingMode.PKCS7,
-            ZeroPadding = layout.Padding == PaddingMode.Zeros,
+            Padding = layout.Padding,
 
             // .NET does not look for PKCS#7 padding where zeros are expected.
             OnWarning = _ => { },

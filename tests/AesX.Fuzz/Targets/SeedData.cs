@@ -17,6 +17,11 @@ internal static class SeedData
         return bytes;
     }
 
+    /// <summary>UTF-8, or UTF-16 after its byte order mark. The mark stays in the text.</summary>
+    public static string ToText(byte[] file) =>
+        (file is [0xFF, 0xFE, ..] ? Encoding.Unicode : file is [0xFE, 0xFF, ..] ? Encoding.BigEndianUnicode : Encoding.UTF8)
+            .GetString(file);
+
     /// <summary>As UTF-8 with and without a mark, and as UTF-16 in both orders.</summary>
     public static IEnumerable<byte[]> InEachEncoding(string text) =>
     [

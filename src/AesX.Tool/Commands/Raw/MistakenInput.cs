@@ -13,7 +13,7 @@ namespace AesX.Tool.Commands.Raw;
 /// </summary>
 /// <param name="isBase64">Whether the input will be decoded.</param>
 /// <param name="hasKey">Whether the secret is a key.</param>
-/// <param name="prefixSize">The bytes of an IV before the ciphertext. They prove nothing: many programs use text for an IV.</param>
+/// <param name="prefixSize">The length of an IV before the ciphertext. It is no evidence, since many IVs are text.</param>
 internal sealed class MistakenInput(bool isBase64, bool hasKey, int prefixSize)
 {
     public const int InspectedBytes = 128;
@@ -27,7 +27,7 @@ internal sealed class MistakenInput(bool isBase64, bool hasKey, int prefixSize)
     private static readonly SearchValues<byte> Base64Digits =
         SearchValues.Create("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_="u8);
 
-    /// <summary>The input's first bytes. Binary data from a slow pipe is not waited for, so that it is passed on at once.</summary>
+    /// <summary>The input's first bytes. It waits for all of them only if they start as text, so binary data flows at once.</summary>
     public static byte[] PeekAtStart(Input input)
     {
         byte[] start = input.Peek(InspectedBytes, least: LongestMark + 1);
@@ -52,9 +52,10 @@ internal sealed class MistakenInput(bool isBase64, bool hasKey, int prefixSize)
             return $"The input is in another format.{Advice.ForFormat(format)}";
         }
 
-        // Without its zeros, UTF-16 reads as ASCII.
-        ReadOnlySpan<byte> byteOrderMarks = [0xEF, 0xBB, 0xBF, 0xFE, 0xFF];
-        ReadOnlySpan<byte> digits = Array.FindAll(start, value => !"\0\t\r\n "u8.Contains(value)).AsSpan().TrimStart(byteOrderMarks);
+        // Zeros are skipped like white space, so that UTF-16 is refused even without its byte order mark.
+        using var reader = new StreamReader(new MemoryStream(start));
+        string text = string.Concat(reader.ReadToEnd().Split(['\0', '\t', '\r', '\n', ' ']));
+        ReadOnlySpan<byte> digits = Encoding.ASCII.GetBytes(text);
         int length = digits.Length - (isBase64 ? Base64.GetMaxEncodedToUtf8Length(prefixSize) : prefixSize);
         if (length >= (isBase64 ? LongText : ShortText) && !digits.ContainsAnyExcept(HexDigits) &&
             digits.ContainsAnyInRange((byte)'0', (byte)'9'))

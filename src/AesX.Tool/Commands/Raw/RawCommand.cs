@@ -64,11 +64,12 @@ internal sealed class RawCommand
 
     private bool ExpectsHeader => _passphrase is { HasHeader: true };
 
-    public static Command Create() => new("raw", "Other programs' formats, such as that of openssl enc.")
+    public static Command Create() => new("raw", "Read and write other programs' formats, such as that of openssl enc.")
     {
-        Create("encrypt", "Encrypt. Only GCM authenticates. The output is standard output unless -o is given.",
+        Create("encrypt", "Encrypt to standard output, or to the file after -o. Only GCM detects later changes.",
             encrypts: true),
-        Create("decrypt", "Decrypt. Except in GCM, a wrong key or damage may go unnoticed.", encrypts: false),
+        Create("decrypt", "Decrypt another program's data. Except in GCM, a wrong key or damage may go unnoticed.",
+            encrypts: false),
     };
 
     private static Command Create(string name, string description, bool encrypts)
@@ -169,14 +170,13 @@ internal sealed class RawCommand
         {
             string name = Input.NameOf(_parsed.GetValue(RawOptions.File) ?? Input.Standard);
             throw new ToolException(
-                _encrypts ? ExitCode.Usage : ExitCode.Damaged, $"{name}: {cause} To go on all the same, add --unchecked.");
+                _encrypts ? ExitCode.Usage : ExitCode.Damaged, $"{name}: {cause} To continue anyway, add --unchecked.");
         }
     }
 
     private OpenSslFormat Format(CtrEngine? engine) => new(_cipher.Mode!.Value)
     {
-        Padding = _padding == PaddingMode.PKCS7,
-        ZeroPadding = _padding == PaddingMode.Zeros,
+        Padding = _padding,
         Base64 = IsBase64,
         WrapLines = WrapsLines,
         IvPrefix = HasIvPrefix,
@@ -254,9 +254,9 @@ internal sealed class RawCommand
         _ when !ExpectsHeader || isBadBase64 || start.Length == 0 => "",
         KnownFormat.OpenSslBase64 when !IsBase64 => Advice.ForFormat(KnownFormat.OpenSslBase64),
         KnownFormat.OpenSsl or KnownFormat.OpenSslBase64 => _passphrase!.SaltMayDiffer
-            ? " A salt of another length would explain it: if openssl had -saltlen, often 16, give that as --salt-length."
+            ? " The salt may have another length. If openssl was run with -saltlen, often 16, give that as --salt-length."
             : "",
-        KnownFormat.Unknown => " If it had -nosalt or -S, add --no-salt or --salt HEX.",
+        KnownFormat.Unknown => " If openssl was run with -nosalt or -S, add --no-salt or --salt HEX.",
         var other => Advice.ForFormat(other),
     };
 }

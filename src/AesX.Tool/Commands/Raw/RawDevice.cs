@@ -22,7 +22,7 @@ internal sealed class RawDevice(RawDevice.Kind kind, string? bufferSize)
     }
 
     public static ChoiceOption DeviceOption { get; } = new(
-        "--device", "For CTR: where to compute.", defaultName: "cpu",
+        "--device", "For CTR: whether the CPU, a GPU or both do the work.", defaultName: "cpu",
         new("cpu", Kind.Cpu), new("gpu", Kind.Gpu), new("auto", Kind.Auto), new("hybrid", Kind.Hybrid));
 
     public static Option<string> BufferSizeOption { get; } =

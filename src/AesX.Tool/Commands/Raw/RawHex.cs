@@ -23,7 +23,7 @@ internal static class RawHex
         {
             throw ToolException.Usage(
                 $"{option.Name} takes only hex digits, with no spaces or 0x. " +
-                "If the other program took it as text, 'printf %s TEXT | xxd -p -c 256' gives them.");
+                "If the other program took the value as text, 'printf %s TEXT | xxd -p -c 256' turns it into hex.");
         }
 
         if (digits.Length % 2 != 0 || !sizes.Contains(digits.Length / 2))
@@ -42,6 +42,6 @@ internal static class RawHex
     private static string GetRecipe(int digits, int[] sizes) =>
         digits == 0 ? "" :
         Array.Find(sizes, size => 2 * size > digits) is > 0 and int next
-            ? $" PHP and openssl pad a short one: to read their data, append {(2 * next) - digits} zeros."
-            : $" PHP and openssl cut a long one: to read their data, give its first {2 * sizes[^1]} digits.";
+            ? $" PHP and openssl pad a short value: to read their data, append {(2 * next) - digits} zeros."
+            : $" PHP and openssl cut a long value: to read their data, give its first {2 * sizes[^1]} digits.";
 }

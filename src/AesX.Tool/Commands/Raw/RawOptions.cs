@@ -13,7 +13,7 @@ namespace AesX.Tool.Commands.Raw;
 internal static class RawOptions
 {
     public static Argument<string> File { get; } =
-        new("FILE") { Arity = ArgumentArity.ZeroOrOne, Description = "None or - is standard input." };
+        new("FILE") { Arity = ArgumentArity.ZeroOrOne, Description = "The input. None or - means standard input." };
 
     public static Option<string> Cipher { get; } =
         new("--cipher") { HelpName = "NAME", Description = "One of the ciphers below, such as aes-256-cbc.", Required = true };
@@ -21,17 +21,17 @@ internal static class RawOptions
     public static Option<string> Key { get; } = Text("--key", "HEX", "The key. Other users can see it in the process list.");
 
     public static Option<string> Iv { get; } =
-        Text("--iv", "HEX", "With a key: the IV, CTR's first counter or GCM's nonce, new for each file.");
+        Text("--iv", "HEX", "With a key: the IV, CTR's first counter or GCM's nonce. Never reuse it with the same key.");
 
     public static Option<bool> IvPrefix { get; } =
         Flag("--iv-prefix", "With a key: the IV stands before the ciphertext, and is random when encrypting.");
 
     public static ChoiceOption Kdf { get; } = new(
-        "--kdf", "With a passphrase: evp is openssl enc without -pbkdf2.", defaultName: "pbkdf2",
+        "--kdf", "How a passphrase becomes a key. Choose evp for openssl enc without -pbkdf2.", defaultName: "pbkdf2",
         new("pbkdf2", OpenSslKdf.Pbkdf2), new("evp", OpenSslKdf.EvpBytesToKey));
 
     public static NumberOption Iterations { get; } =
-        new("--iterations", "N", "The rounds of pbkdf2. [default: 10000]", 1, int.MaxValue);
+        new("--iterations", "N", "The number of PBKDF2 iterations. [default: 10000]", 1, int.MaxValue);
 
     public static ChoiceOption Digest { get; } = new(
         "--digest", "The hash function for --kdf.", defaultName: "sha256",
@@ -40,25 +40,26 @@ internal static class RawOptions
         new("sha224", new HashAlgorithmName("SHA224")), new("sha384", HashAlgorithmName.SHA384));
 
     public static NumberOption SaltLength { get; } =
-        new("--salt-length", "N", "The bytes of pbkdf2's salt, as with openssl's -saltlen. [default: 8]", 1, 16);
+        new("--salt-length", "N", "The length of PBKDF2's salt in bytes, as with openssl's -saltlen. [default: 8]", 1, 16);
 
-    public static Option<string> Salt { get; } = Text("--salt", "HEX", "A fixed salt and no header, as with OpenSSL 3's -S.");
+    public static Option<string> Salt { get; } =
+        Text("--salt", "HEX", "Use this salt and no header, as with OpenSSL 3's -S.");
 
-    public static Option<bool> NoSalt { get; } = Flag("--no-salt", "No salt and no header, as with -nosalt.");
+    public static Option<bool> NoSalt { get; } = Flag("--no-salt", "Use no salt and no header, as with openssl's -nosalt.");
 
     public static ChoiceOption Padding { get; } = new(
-        "--padding", "For CBC and ECB. PHP's mcrypt used zeros.", defaultName: "pkcs7",
+        "--padding", "How CBC and ECB fill the last block. PHP's mcrypt used zeros.", defaultName: "pkcs7",
         new("pkcs7", PaddingMode.PKCS7), new("zeros", PaddingMode.Zeros), new("none", PaddingMode.None));
 
     public static Option<bool> NoPadding { get; } = Flag("--no-padding", "The same as --padding none.");
 
     public static Option<bool> Base64 { get; } =
-        Flag("--base64", "The ciphertext is base64. It may be read in either alphabet, padded or not.");
+        Flag("--base64", "The ciphertext is base64. Decrypting also takes the URL alphabet, and missing padding.");
 
     public static Option<bool> NoWrap { get; } = Flag("--no-wrap", "Write base64 as one line, not in 64 columns.");
 
     public static Option<bool> Unchecked { get; } =
-        Flag("--unchecked", "Go on even if the input or the passphrase file almost certainly gives a wrong result.");
+        Flag("--unchecked", "Continue even if the input or the passphrase file almost certainly gives a wrong result.");
 
     public static void AddTo(Command command)
     {

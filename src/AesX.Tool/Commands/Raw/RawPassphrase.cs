@@ -1,7 +1,5 @@
 using System.CommandLine;
 using System.Security.Cryptography;
-using System.Text;
-using AesX.Files;
 using AesX.Files.Hazmat;
 using AesX.Tool.Options;
 using AesX.Tool.Reporting;
@@ -9,13 +7,10 @@ using AesX.Tool.Secrets;
 
 namespace AesX.Tool.Commands.Raw;
 
-/// <summary>The options that turn a passphrase into a key as <c>openssl enc</c> does, and the reading of it.</summary>
+/// <summary>The options that turn a passphrase into a key as <c>openssl enc</c> does.</summary>
 internal sealed class RawPassphrase
 {
-    private const int UsualSaltSize = 8, LongestOpenSslLine = 1023;
-
-    /// <summary>A binary passphrase file that OpenSSL's rule cuts to fewer bytes than this could be guessed.</summary>
-    private const int ShortestCutSecret = 16;
+    private const int UsualSaltSize = 8;
 
     private readonly OpenSslKdf _kdf;
     private readonly HashAlgorithmName _digest;
@@ -29,7 +24,7 @@ internal sealed class RawPassphrase
             throw ToolException.Usage($"{cipher.Name} takes no passphrase. Use --key or --key-file.");
         }
 
-        parsed.Forbid("needs --key or --key-file; a passphrase gives its own", RawOptions.Iv, RawOptions.IvPrefix);
+        parsed.Forbid("needs --key or --key-file. A passphrase gives its own IV", RawOptions.Iv, RawOptions.IvPrefix);
         _kdf = (OpenSslKdf)RawOptions.Kdf.Get(parsed);
         if (_kdf == OpenSslKdf.EvpBytesToKey)
         {
@@ -71,53 +66,19 @@ internal sealed class RawPassphrase
             return secret.ReadPassphrase(isNew: encrypts, FromText);
         }
 
-        using PassphraseFile file = secret.ReadPassphraseFile(isNew: encrypts, PassphraseFile.ReadTextOrBytes);
-        bool isText = !file.Passphrase.IsEmpty;
-        if ((isText ? DescribeTwoReadings(file) : DescribeBytes(file, encrypts)) is { } doubt)
+        using var file = new RawPassphraseFile();
+        secret.ReadPassphraseFile(file.Load);
+        if (encrypts && file.Text is not null)
+        {
+            secret.CheckNewPassphrase(file.Text);
+        }
+
+        if (file.FindDoubt(encrypts) is { } doubt)
         {
             onDoubt(doubt);
         }
 
-        return isText ? FromText(file.Passphrase) : FromBytes(file.OpenSslBytes);
-    }
-
-    // Text is read as every other command reads it, so that stored files keep opening. OpenSSL may read it otherwise.
-    private static string? DescribeTwoReadings(PassphraseFile file) => file.OpenSslBytes switch
-    {
-        [0xFF, 0xFE, ..] or [0xFE, 0xFF, ..] =>
-            "The passphrase file is UTF-16. aesx takes its text, but OpenSSL takes only the bytes before the first zero. " +
-            "To match OpenSSL, give a file of just those bytes.",
-        _ when Encoding.UTF8.GetByteCount(file.Passphrase) > LongestOpenSslLine =>
-            "The passphrase file's line is longer than 1,023 bytes. aesx takes all of it, but OpenSSL cuts it there. " +
-            "To match OpenSSL, give a file made by 'head -c 1023'.",
-        [0xEF, 0xBB, 0xBF, ..] =>
-            "The passphrase file starts with a byte order mark. aesx drops the mark, but OpenSSL keeps it. " +
-            "To match OpenSSL, put the whole line in --passphrase-env, as P=$(head -n 1 FILE) does.",
-        _ when file.EndsInCarriageReturn =>
-            "The passphrase file's line ends in CRLF. aesx drops the CR, but OpenSSL on Linux keeps that CR. " +
-            "To match OpenSSL on Linux, decrypt with the passphrase and a CR in --passphrase-env. Otherwise remove the CR.",
-        _ => null,
-    };
-
-    private static string? DescribeBytes(PassphraseFile file, bool encrypts)
-    {
-        int length = file.OpenSslBytes.Length;
-        if (file.HasMoreLines)
-        {
-            string cut = "The passphrase file is not a line of UTF-8, so as in OpenSSL only its first " +
-                (length == 1 ? "byte counts." : $"{length} bytes count.");
-            if (encrypts && length < ShortestCutSecret)
-            {
-                return $"{cut} That is too short for a secret. Save it as UTF-8.";
-            }
-
-            Messages.Warning(cut);
-        }
-
-        return file.EndsInCarriageReturn
-            ? "The passphrase file is not UTF-8, and its line ends in CRLF. aesx and OpenSSL on Linux keep that CR, " +
-              "but OpenSSL on Windows drops it. To match OpenSSL on Windows, remove the CR."
-            : null;
+        return file.Text is null ? FromBytes(file.OpenSslBytes) : FromText(file.Text.Passphrase);
     }
 
     private OpenSslPassphrase FromText(ReadOnlySpan<char> text) => new(text, _keySize)

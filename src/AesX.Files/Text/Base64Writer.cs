@@ -1,7 +1,7 @@
 using System.Buffers.Text;
 using AesX.Pipelines;
 
-namespace AesX.Files.Hazmat;
+namespace AesX.Files;
 
 /// <summary>Writes base64 in lines of 64 columns, or with no line end at all, as <c>openssl enc -A</c> does.</summary>
 internal sealed class Base64Writer(Stream destination, bool wraps) : ForwardStream
