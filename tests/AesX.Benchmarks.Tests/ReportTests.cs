@@ -48,7 +48,8 @@ public sealed class ReportTests : IDisposable
         string[] pictures = [.. Regex.Matches(markdown, @"\]\((plots/[^)]+)\)").Select(match => match.Groups[1].Value)];
         Assert.Equal((19, 48), (pictures.Length, Regex.Count(html, "<img ")));
         Assert.Equal(pictures.Length, Directory.GetFiles(PathOf(ReportWriter.FigureFolder)).Length);
-        Assert.Equal((false, true), (markdown.Contains("has no XTS", StringComparison.Ordinal), html.Contains("has no XTS", StringComparison.Ordinal)));
+        Assert.DoesNotContain("has no XTS", markdown);
+        Assert.Contains("has no XTS", html);
         Assert.Equal("plots/peers-heat-map.png", pictures[0]);
         Assert.All(pictures, picture => Assert.Contains($"src=\"data:image/png;base64,{Convert.ToBase64String(File.ReadAllBytes(PathOf(picture)))}\"", html));
         Assert.DoesNotMatch("(src|href)=\"(?!data:|#)", html);

@@ -90,8 +90,8 @@ internal static class ReportBuilder
             case of two such bars. A claim holds or fails only if the whole bar is on one side.
 
             A GB is 10⁹ bytes and a KB is 1,000; KiB, MiB and GiB are powers of 1,024. Every sample is in `{ReportWriter.JsonName}`.
-            From that file, `report --no-run --import {ReportWriter.JsonName} --output DIR` makes `{ReportWriter.HtmlName}`, which has every plot and
-            table, and `{ReportWriter.CsvName}`, which has every median.
+            From that file, `report --no-run --import {ReportWriter.JsonName} --output DIR` makes `{ReportWriter.HtmlName}`,
+            which has every plot and table, and `{ReportWriter.CsvName}`, which has every median.
             """);
     }
 

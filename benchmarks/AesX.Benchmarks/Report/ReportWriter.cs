@@ -51,7 +51,8 @@ internal static class ReportWriter
         Dictionary<string, byte[]> pictures = page.Figures.ToDictionary(figure => figure.Key, figure => figure.Value());
 
         // The HTML holds its pictures itself, so only those of the summary need a file.
-        foreach ((string path, byte[] png) in pictures.Where(picture => summary.Contains($"({picture.Key})", StringComparison.Ordinal)))
+        foreach ((string path, byte[] png) in
+            pictures.Where(picture => summary.Contains($"({picture.Key})", StringComparison.Ordinal)))
         {
             File.WriteAllBytes(Path.Combine(directory, path), png);
         }

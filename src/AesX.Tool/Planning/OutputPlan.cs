@@ -62,7 +62,8 @@ internal sealed class OutputPlan : IDisposable
     {
         _updater = _updates ? new Updater(_parsed, _files, _planned.Values, _folder?.Root, run.Secret, form) : null;
         HashSet<PlannedOutput>? current = _updater?.FindUpToDate();
-        _files.TakeOutUpToDate(file => !_planned.TryGetValue(file.Path, out PlannedOutput? output) || current?.Contains(output) == true);
+        _files.TakeOutUpToDate(
+            file => !_planned.TryGetValue(file.Path, out PlannedOutput? output) || current?.Contains(output) == true);
         return _files.ForEach(form is null ? "decrypted" : "encrypted", work, finish: () =>
         {
             _folder?.Finish();
