@@ -27,7 +27,7 @@ public class ContextTests
         Assert.Equal("text"u8, AesxFile.Decrypt(emptied, unbound));
         Assert.Equal(message, Assert.Throws<WrongSecretException>(() => AesxFile.Decrypt(second, file)).Message);
         Assert.Equal(message, Assert.Throws<WrongSecretException>(() => AesxFile.Decrypt(first, unbound)).Message);
-        Assert.Throws<WrongSecretException>(() => AesxFile.Decrypt(plain, file));
+        Assert.Contains("needs a context", Assert.Throws<WrongSecretException>(() => AesxFile.Decrypt(plain, file)).Message);
         Assert.Equal(AesxHeader.Parse(unbound).Salt, AesxHeader.Parse(file).Salt);
     }
 

@@ -86,7 +86,10 @@ public class KeyPairFileTests
     {
         Encoding[] encodings = [Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode];
         Assert.All(
-            from first in encodings from second in encodings where first != second from mark in (string[])["", "\uFEFF"]
+            from first in encodings
+            from second in encodings
+            where first != second
+            from mark in (string[])["", "\uFEFF"]
             select (byte[])[.. first.GetBytes("\uFEFF" + First), .. second.GetBytes(mark + Second)],
             file => AssertRefused(file, "another encoding"));
         AssertRefused(Encoding.BigEndianUnicode.GetBytes(First), "without a byte order mark");

@@ -106,7 +106,7 @@ internal static class FileKeys
         (AesxSecretKind.Recipients, true) => "The identity is right, but the context is wrong.",
         (AesxSecretKind.Recipients, false) => "The identity is right, but the file needs a context.",
         (_, true) => $"The {Name(kind)} or the context is wrong.",
-        (_, false) => $"The {Name(kind)} is wrong.",
+        (_, false) => $"The {Name(kind)} is wrong, or the file needs a context.",
     };
 
     private static SecretBytes Derive(SecretBytes master, AesxHeader header, ReadOnlySpan<byte> contextHash)

@@ -60,7 +60,8 @@ public static class KeyFile
         using var key = new SecretBytes(text.Span.Length);
         (int length, string form) = KeyText.Decode(text.Span, key.Span) ?? throw new FormatException(
             "It holds no key in hex, in padded base64 or as a JSON Web Key. " + (Hints.Describe(file) ??
-                "Keep only the key, with no name, quotes or brackets. A password is not a key: give it as a passphrase."));
+                "Keep only the key, with no name, quotes or brackets. A password is not a key: give it as a passphrase. " +
+                "If another program used the text's own bytes as its key, write those bytes in hex."));
         return CopyIfAllowed(key.Span[..length], form, sizes);
     }
 

@@ -21,7 +21,7 @@ internal static class CommonOptions
     public static NumberOption Threads { get; } =
         new("--threads", "N", "How many threads to use. [default: all cores]", 0, int.MaxValue);
 
-    public static Option<bool> Quiet { get; } = Flag("--quiet", "Print nothing but errors.");
+    public static Option<bool> Quiet { get; } = Flag("--quiet", "Print no progress, notes or warnings.");
 
     public static Option<string> Text(string name, string value, string description, params string[] aliases) =>
         new(name, aliases) { HelpName = value, Description = description };

@@ -13,7 +13,7 @@ internal static class FolderOptions
         };
 
     public static Option<bool> Preserve { get; } =
-        CommonOptions.Flag("--preserve", "Give each output its input's modification time and permission bits.");
+        CommonOptions.Flag("--preserve", "Give each output its input's modification time, permission bits and group.");
 
     public static Option<bool> Update { get; } = CommonOptions.Flag(
         "--update", "Skip the outputs that match their inputs in size and time and are under this secret. Replace the others.");

@@ -64,7 +64,8 @@ internal sealed class Orphans
             throw new ToolException(ExitCode.Failure,
                 $"{(all.Length == 1 ? "1 output has" : $"{all.Length} outputs have")} no input any more: " +
                 $"{string.Join(", ", all.Take(MostNamed).Select(Messages.Quote))}{(all.Length > MostNamed ? " and others" : "")}. " +
-                "A restore would bring them back, but they may also be the only copies. Add --orphans keep or --orphans delete.");
+                "A restore would bring such an orphan back, but it may also be the only copy. " +
+                "Add --orphans keep or --orphans delete.");
         }
     }
 

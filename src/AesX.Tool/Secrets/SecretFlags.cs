@@ -18,8 +18,8 @@ internal sealed class SecretFlags(string prefix, string adjective, params string
     public static FilesOption Identity { get; } =
         new("--identity", "The secret half of a key pair, as 'aesx keygen --pair' writes it. It can be repeated.");
 
-    public static Option<string> Context { get; } =
-        CommonOptions.Text("--context", "TEXT", "Bind files to this text. It is not stored, so give it again to open them.");
+    public static Option<string> Context { get; } = CommonOptions.Text(
+        "--context", "TEXT", "Text that says what a file is for. It is not stored, and opening the file needs the same text.");
 
     public FilesOption Recipients { get; } =
         new($"{prefix}recipient", $"A file of {adjective}public keys, from 'aesx keygen --pair'. It can be repeated.");
