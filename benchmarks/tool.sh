@@ -3,16 +3,15 @@
 #
 #   benchmarks/tool.sh [TMPFS [PART...]]
 #
-# The parts are peers, recipients, start, threads, files, update, archive, extract and memory. The default is all of them.
+# The parts are peers, recipients, start, threads, update, archive, extract and memory. The default is all of them.
 # Needs Linux, age 1.3, GNU time, 5 GiB free in TMPFS (/dev/shm by default), and a clone on a disk with 21 GiB free.
-# "start" and "files" race the commit that AESX_BASELINE names, by default the first release.
 set -euo pipefail
 export LC_ALL=C DOTNET_NOLOGO=1
 repository=$(cd "$(dirname "$0")/.." && pwd)
 parts=("${@:2}")
-((${#parts[@]} > 0)) || parts=(peers recipients start threads files update archive extract memory)
+((${#parts[@]} > 0)) || parts=(peers recipients start threads update archive extract memory)
 for part in "${parts[@]}"; do
-  [[ $part =~ ^(peers|recipients|start|threads|files|update|archive|extract|memory)$ ]] || { echo "There is no part '$part'." >&2; exit 2; }
+  [[ $part =~ ^(peers|recipients|start|threads|update|archive|extract|memory)$ ]] || { echo "There is no part '$part'." >&2; exit 2; }
 done
 
 mkdir -p "$repository/artifacts"
@@ -21,17 +20,9 @@ data=$(mktemp -d -p "${1:-/dev/shm}")
 disk=$(mktemp -d -p "$repository/artifacts")
 trap 'jobs -p | xargs -r kill; rm -rf "$programs" "$data" "$disk"' EXIT
 
-# install_tool SOURCE NAME
 install_tool() {
-  dotnet pack "$1/src/AesX.Tool" --artifacts-path "$programs/$2-artifacts" -o "$programs/$2-packages" --disable-build-servers >&2
-  dotnet tool install AesX.Tool --source "$programs/$2-packages" --tool-path "$programs/$2" >&2
-}
-
-install_baseline() {
-  [[ ! -d $programs/baseline ]] || return 0
-  mkdir "$programs/baseline-source"
-  git -C "$repository" archive "${AESX_BASELINE:-f8a634e}" | tar -x -C "$programs/baseline-source"
-  install_tool "$programs/baseline-source" baseline
+  dotnet pack "$repository/src/AesX.Tool" --artifacts-path "$programs/artifacts" -o "$programs/packages" --disable-build-servers >&2
+  dotnet tool install AesX.Tool --source "$programs/packages" --tool-path "$programs/bin" >&2
 }
 
 median() { sort -n "$1" | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)] }'; }
@@ -89,7 +80,6 @@ recipients() {
 }
 
 start() {
-  install_baseline
   dotnet new console -o "$programs/empty" >&2
   echo 'return;' >"$programs/empty/Program.cs"
   dotnet build "$programs/empty" -c Release -o "$programs/bin" --disable-build-servers >&2
@@ -98,8 +88,6 @@ start() {
   local work
   for work in "encrypt small" "decrypt small.aesx"; do
     compare "${work%% *} 1 KiB" 101 "an empty program" empty "aesx $work -o out --key-file key"
-    compare "${work%% *} 1 KiB" 101 baseline "$programs/baseline/aesx $work -o out --key-file key" \
-      "aesx $work -o out --key-file key"
   done
 }
 
@@ -142,22 +130,12 @@ make_tree() {
   sleep 3
 }
 
-files() (
-  install_baseline
-  make_tree
-
-  # For five seconds ext4 passes over freed inodes, which would slow whoever runs next.
-  reset() { find "$disk" -name '*.aesx' -delete && sync && sleep 6; }
-  arguments="encrypt -r $(printf %q "$disk") --key-file key --quiet"
-  compare "encrypt 50,000 files" 3 baseline "$programs/baseline/aesx $arguments" "aesx $arguments"
-  aesx verify -r "$disk" --key-file key
-  reset
-)
-
 update() (
   make_tree
   arguments="encrypt -r $(printf %q "$disk/in") --update --key-file key --quiet --output-dir $(printf %q "$disk")"
   eval "aesx $arguments/kept"
+
+  # For five seconds ext4 passes over freed inodes, which would slow whoever runs next.
   reset() { rm -rf "$disk/new" && sync && sleep 6; }
   compare "--update over 50,000 unchanged files" 5 "the first run" "aesx $arguments/new" "aesx $arguments/kept"
 )
@@ -220,13 +198,13 @@ memory() {
       echo "peak memory at ${size}iB $armor: encrypt $(($(<encrypt.kib) / 1024)) MiB, decrypt $(($(<decrypt.kib) / 1024)) MiB"
     done
   done
-  dotnet build "$repository/benchmarks/AesX.Benchmarks" -c Release --artifacts-path "$programs/bin-artifacts" \
+  dotnet build "$repository/benchmarks/AesX.Benchmarks" -c Release --artifacts-path "$programs/artifacts" \
     -o "$programs/suite" --disable-build-servers >&2
   "$programs/suite/AesX.Benchmarks" streams
 }
 
 cd "$data"
-install_tool "$repository" bin
+install_tool
 PATH=$programs/bin:$PATH
 aesx keygen -o key
 for part in "${parts[@]}"; do "$part"; done
