@@ -214,7 +214,7 @@ public class RekeyTests : ToolTest
     [InlineData($"aesx rekey /dev/stdin {ToNew} <a.aesx", 1, "own name")]
     [InlineData($"aesx rekey - {ToNew} <a.aesx", 2, "standard input")]
     [InlineData($"aesx rekey . {ToNew}", 1, "-r")]
-    [InlineData($"aesx rekey key {ToNew}", 4, "not an AesX file")]
+    [InlineData($"aesx rekey key {ToNew}", 4, "does not start as an AesX file")]
     [InlineData($"aesx rekey a.aesx {ToNew} --new-passphrase-env TWO", 2, "only one of")]
     [InlineData($"aesx rekey a.aesx {ToNew} {Cheaply}", 2, "only to a passphrase")]
     [InlineData("cat key | aesx rekey a.aesx --key-file - --new-key-file -", 2, "cannot both come from")]
