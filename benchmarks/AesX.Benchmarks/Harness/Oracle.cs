@@ -69,17 +69,32 @@ internal static class Oracle
     // No library has the research ciphers.
     private static void EncryptPlainly(Message m)
     {
-        Span<byte> output = m.Destination.Span, counter = m.Nonce.Span.ToArray();
-        bool isCtr = m.Work.Mode == Mode.Ctr;
-        for (int start = 0; isCtr && start < output.Length; start += counter.Length)
+        Span<byte> output = m.Destination.Span, chain = m.Nonce.Span.ToArray();
+        var cipher = new PlainAes(chain.Length, m.Key.Span);
+        for (int start = 0; start < output.Length; start += chain.Length)
         {
-            counter.CopyTo(output[start..]);
-            BinaryPrimitives.WriteUInt64BigEndian(
-                counter[^8..], checked(BinaryPrimitives.ReadUInt64BigEndian(counter[^8..]) + 1));
+            ReadOnlySpan<byte> input = m.Source.Span.Slice(start, chain.Length);
+            Span<byte> block = output.Slice(start, chain.Length);
+            switch (m.Work.Mode)
+            {
+                case Mode.Ecb:
+                    cipher.EncryptEcb(input, block);
+                    break;
+                case Mode.Cbc:
+                    Xor(chain, input);
+                    cipher.EncryptEcb(chain, block);
+                    block.CopyTo(chain);
+                    break;
+                case Mode.Ctr:
+                    cipher.EncryptEcb(chain, block);
+                    Xor(block, input);
+                    BinaryPrimitives.WriteUInt64BigEndian(
+                        chain[^8..], checked(BinaryPrimitives.ReadUInt64BigEndian(chain[^8..]) + 1));
+                    break;
+                default:
+                    throw new NotSupportedException($"There is no independent code for {m.Work.Name}.");
+            }
         }
-
-        new PlainAes(counter.Length, m.Key.Span).EncryptEcb(isCtr ? output.ToArray() : m.Source.Span, output);
-        Xor(output, isCtr ? m.Source.Span : []);
     }
 
     // Over .NET's ECB, because no peer that is always there has XTS.
