@@ -122,7 +122,8 @@ internal sealed partial class KeyPairFileTarget : Target
     [GeneratedRegex(@"(?<=-----)BEGIN AESX (?<kind>RECIPIENT|IDENTITY)-----(?<body>[^-]*)-----END AESX \k<kind>-----")]
     private static partial Regex Block();
 
-    [GeneratedRegex("-(BEGIN|END) AESX |(?<!-(BEGIN|END) AESX )(RECIPIENT|IDENTITY)-----")]
+    // Either half of a BEGIN or END line. The five dashes before a BEGIN belong to it, and end no other line.
+    [GeneratedRegex("-(BEGIN|END) AESX |(?<!-(BEGIN|END) AESX )(RECIPIENT|IDENTITY)-----(?!-{0,4}BEGIN AESX )")]
     private static partial Regex Marker();
 
     [GeneratedRegex("age1| AAAA|PUBLIC KEY|CERTIFICATE-")]
