@@ -66,7 +66,8 @@ internal static class Oracle
         return output.ToArray();
     }
 
-    // No library has the research ciphers.
+    // No library has the research ciphers. The tests' ReferenceModes has these modes too, but it allocates arrays for
+    // every block, and a benchmark's message can have millions of blocks.
     private static void EncryptPlainly(Message m)
     {
         Span<byte> output = m.Destination.Span, chain = m.Nonce.Span.ToArray();
