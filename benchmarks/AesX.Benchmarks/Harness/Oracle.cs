@@ -67,7 +67,7 @@ internal static class Oracle
     }
 
     // No library has the research ciphers. The tests' ReferenceModes has these modes too, but it allocates arrays for
-    // every block, and a benchmark's message can have millions of blocks.
+    // every block. The block-size study measures the process's memory after this has run, and would count that garbage.
     private static void EncryptPlainly(Message m)
     {
         Span<byte> output = m.Destination.Span, chain = m.Nonce.Span.ToArray();
